@@ -1,0 +1,46 @@
+"""The four cells of a confusion matrix."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fourfold.stats.result import Numbers
+
+MAX_COUNT = 10**12
+
+
+class Counts(NamedTuple):
+    """One table, or arrays holding a table for each cut-off or resample."""
+
+    tp: Numbers
+    fn: Numbers
+    fp: Numbers
+    tn: Numbers
+
+    @property
+    def positives(self) -> Numbers:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> Numbers:
+        return self.fp + self.tn
+
+    @property
+    def called_positive(self) -> Numbers:
+        return self.tp + self.fp
+
+    @property
+    def called_negative(self) -> Numbers:
+        return self.fn + self.tn
+
+    @property
+    def total(self) -> Numbers:
+        return self.positives + self.negatives
+
+    def floats(self) -> "Counts":
+        """As NumPy doubles, whose products cannot overflow and whose 0/0 is NaN."""
+        return Counts(*(np.float64(cell) for cell in self))
+
+    def whole(self) -> "Counts":
+        """One table as Python integers, for exact arithmetic."""
+        return Counts(*(int(cell) for cell in self))

@@ -1,0 +1,40 @@
+"""An estimate with its interval and method, or the reason that there is none."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Numbers = Any
+"""One number or an array of them: the formulas are written once for both."""
+Limits = tuple[Numbers, Numbers]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """`value` is None when undefined, and `note` then says why. So it does for a missing interval."""
+
+    value: float | None
+    lower: float | None = None
+    upper: float | None = None
+    method: str = ""
+    note: str = ""
+
+
+def undefined(reason: str) -> Result:
+    return Result(None, note=reason)
+
+
+def estimate(
+    value: Numbers, limits: Limits, method: str, bounds: tuple[float, float] = (-math.inf, math.inf), note: str = ""
+) -> Result:
+    """A result whose interval lies within `bounds`, holds the value and has some width."""
+    value = min(max(float(value), bounds[0]), bounds[1])
+    lower = min(max(float(limits[0]), bounds[0]), value)
+    upper = max(min(float(limits[1]), bounds[1]), value)
+    if not lower < upper:
+        return Result(value, note=note or "no interval: the data show no variation in this figure")
+    return Result(value, lower, upper, method, note)

@@ -1,0 +1,117 @@
+"""A ROC curve as counts at its corners, and the figures that follow from them."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from fourfold.stats.counts import Counts
+from fourfold.stats.result import Floats, Numbers
+
+
+class PartialRange(NamedTuple):
+    """A stretch of one axis of the ROC plot."""
+
+    axis: Literal["specificity", "sensitivity"]
+    low: float
+    high: float
+
+    @property
+    def width(self) -> float:
+        return self.high - self.low
+
+    def standardise(self, area: Numbers) -> Numbers:
+        """McClish's (1989) rescaling: 0.5 for chance, 1 for perfect."""
+        chance = self.width * (1 - (self.low + self.high) / 2)
+        return (1 + (area - chance) / (self.width - chance)) / 2
+
+
+def _dot(a: Floats, b: Floats) -> Numbers:
+    return np.einsum("...i,...i->...", a, b)
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """Counts at each distinct score of the positives, from the highest down; step 0 calls nobody positive.
+
+    Between two such scores the curve is flat, so nothing is lost. `fp_before` leaves out the negatives tied with
+    the step. The count arrays may have a leading axis of resamples, and each figure then has one too.
+    """
+
+    thresholds: Floats
+    tp: Floats
+    fp: Floats
+    fp_before: Floats
+    positives: int
+    negatives: int
+
+    def counts(self, index: Numbers = slice(None)) -> Counts:
+        tp, fp = self.tp[..., index], self.fp[..., index]
+        return Counts(tp, self.positives - tp, fp, self.negatives - fp)
+
+    def auc(self) -> Numbers:
+        """The chance that a positive outranks a negative, a tie counting a half."""
+        gained = np.diff(self.tp)
+        pairs = 2.0 * self.positives * self.negatives
+        return (pairs - _dot(gained, self.fp[..., 1:]) - _dot(gained, self.fp_before[..., 1:])) / pairs
+
+    def placements(self) -> tuple[tuple[Floats, Floats], tuple[Floats, Floats]]:
+        """DeLong's placement values with the subjects that share each, for positives then negatives, highest first."""
+        x, y = self.vertices()
+        of_positives = 1 - (self.fp[1:] + self.fp_before[1:]) / (2 * self.negatives)
+        return (of_positives, np.diff(self.tp)), ((y[1:] + y[:-1]) / (2 * self.positives), np.diff(x))
+
+    def auc_variance(self, auc: float) -> float | None:
+        """DeLong, DeLong and Clarke-Pearson's (1988) variance; None with a single subject in a class."""
+        if min(self.positives, self.negatives) < 2:
+            return None
+        variance = 0.0
+        for (placement, subjects), n in zip(self.placements(), (self.positives, self.negatives), strict=True):
+            placement -= auc
+            variance += float(np.einsum("i,i,i", placement, placement, subjects)) / (n * (n - 1))
+        return variance
+
+    def average_precision(self) -> Numbers:
+        """The step sum of precision over recall, with ties taken together."""
+        tp = self.tp[..., 1:]
+        return _dot(np.diff(self.tp), tp / np.maximum(tp + self.fp[..., 1:], 1)) / self.positives
+
+    def ks(self) -> Numbers:
+        """The Kolmogorov-Smirnov distance between the classes, in either direction."""
+        tpr = self.tp / self.positives
+        above = (tpr - self.fp / self.negatives).max(axis=-1)
+        return np.maximum(above, (self.fp_before[..., 1:] / self.negatives - tpr[..., :-1]).max(axis=-1))
+
+    def vertices(self) -> tuple[Floats, Floats]:
+        """False and true positives at both ends of every segment."""
+        shape = (*self.tp.shape[:-1], 2 * self.tp.shape[-1])
+        x, y = np.empty(shape), np.empty(shape)
+        x[..., 0::2], x[..., 1:-1:2], x[..., -1] = self.fp, self.fp_before[..., 1:], self.negatives
+        y[..., 0::2] = y[..., 1::2] = self.tp
+        return x, y
+
+    def partial_auc(self, span: PartialRange) -> Numbers:
+        """The area over a range of specificity, or (sideways) of sensitivity."""
+        fp, tp = self.vertices()
+        if span.axis == "specificity":
+            x, y, low, high = fp / self.negatives, tp / self.positives, 1 - span.high, 1 - span.low
+        else:
+            x, y, low, high = tp / self.positives, 1 - fp / self.negatives, span.low, span.high
+        clipped, run = np.clip(x, low, high), np.diff(x)
+        along = ((clipped[..., 1:] + clipped[..., :-1]) / 2 - x[..., :-1]) / np.where(run > 0, run, 1)
+        return _dot(np.diff(clipped), y[..., :-1] + along * np.diff(y))
+
+    def sensitivity_at(self, fpr: Floats) -> Floats:
+        """Interpolated along the curve; the highest where the curve is vertical."""
+        x, y = self.vertices()
+        at = np.round(fpr * self.negatives, 6)
+        rows = [np.interp(at, *row) for row in zip(np.atleast_2d(x), np.atleast_2d(y), strict=True)]
+        return np.reshape(rows, (*x.shape[:-1], len(fpr))) / self.positives
+
+    def pooled(self, ends: Numbers) -> "Steps":
+        """With the steps up to each of the indices `ends` merged into one tie."""
+        ends = np.unique(np.concatenate([[0, len(self.tp) - 1], np.clip(ends, 0, len(self.tp) - 1)]))
+        firsts = np.concatenate([[0], ends[:-1] + 1])
+        return Steps(
+            self.thresholds[ends], self.tp[ends], self.fp[ends], self.fp_before[firsts], self.positives, self.negatives
+        )

@@ -1,0 +1,36 @@
+"""Progress reports and threads for slow work."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+Progress = Callable[[float], None]
+"""Told the fraction done. It may raise, which is how work is cancelled."""
+
+THREADS = min(os.cpu_count() or 1, 8)
+# Below this many elements, starting threads costs more than it saves.
+WORTH_THREADS = 200_000
+
+
+def unwatched(fraction: float) -> None:
+    """The `Progress` of work that nobody watches."""
+
+
+def in_parallel(
+    function: Callable[[Item], Value], items: Iterable[Item], size: int, progress: Progress = unwatched
+) -> list[Value]:
+    """`function` of each item, in order. Threads are used if the work spans enough (`size`) array elements."""
+    listed = list(items)
+    values: list[Value] = []
+    pool = ThreadPoolExecutor(THREADS)
+    try:
+        for value in (pool.map if size >= WORTH_THREADS else map)(function, listed):
+            values.append(value)
+            progress(len(values) / len(listed))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return values
