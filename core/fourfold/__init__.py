@@ -1,0 +1,20 @@
+"""How good is a binary classifier or diagnostic test? This package computes; it never imports Qt."""
+
+from fourfold.api import Roc, evaluate_counts, roc
+from fourfold.errors import InputError
+from fourfold.stats.planning import auc_power, detectable_auc, plan_auc, plan_precision
+from fourfold.stats.result import Result
+from fourfold.version import __version__
+
+__all__ = [
+    "InputError",
+    "Result",
+    "Roc",
+    "__version__",
+    "auc_power",
+    "detectable_auc",
+    "evaluate_counts",
+    "plan_auc",
+    "plan_precision",
+    "roc",
+]

@@ -1,0 +1,43 @@
+"""What the text of one cell means."""
+
+import re
+import unicodedata
+
+_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc! #nv #wert! #zahl! #n/d"
+MISSING = frozenset({"", "na", "n/a", "nan", "<na>", *_ERRORS.split()})
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+_NUMBER_LIKE = re.compile(
+    r"""[='"]*[<>≤≥]?=?\s*[(+−–-]?[$€£]?\s*([.,]?\d[\d.,'’\s]*(e[+−-]?\d+)?|inf(inity)?|∞)\s*[%$€£)"]*"""
+)
+
+
+def tidy(text: str) -> str:
+    """Without outer spaces and invisible marks, and with one space for each run of them."""
+    return " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
+
+
+def key(text: str) -> str:
+    """What spellings of one label or column name share: all but case, spaces, Unicode form and a trailing `.0`."""
+    plain = unicodedata.normalize("NFKC", tidy(text)).casefold().replace("−", "-")
+    return whole[1] if (whole := re.fullmatch(r"\+?(-?\d+)([.,]0+)?", plain)) else plain
+
+
+def is_missing(text: str) -> bool:
+    return text.strip().lower() in MISSING
+
+
+def looks_numeric(text: str) -> bool:
+    return bool(_NUMBER_LIKE.fullmatch(text.strip().lower()))
+
+
+def natural_order(text: str) -> list[tuple[int, str]]:
+    """A sort key that puts "site 2" before "site 10"."""
+    return [
+        (len(part), part) if part.isdecimal() else (1 << 30, part) for part in re.split(r"(\d+)", key(text)) if part
+    ]
+
+
+def quoted(texts: list[str], most: int = 8) -> str:
+    """The first few texts, for a message."""
+    listed = ", ".join(f'"{text if len(text) <= 60 else text[:60] + "…"}"' for text in texts[:most])
+    return listed + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
