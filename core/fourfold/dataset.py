@@ -11,6 +11,8 @@ MAX_ROWS = 60_000_000
 MAX_COLUMNS = 100_000
 MAX_CLASSIFIERS = 20
 MAX_GROUPS = 50
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+DECIMALS = {"point": ".", "comma": ","}
 
 
 @dataclass(frozen=True)

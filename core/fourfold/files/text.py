@@ -22,7 +22,6 @@ from fourfold.files.source import DataFile
 from fourfold.files.table import SAMPLE_CELLS, SAMPLE_ROWS, Table
 from fourfold.work import Progress
 
-SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 BLOCK = 1 << 20
 LAST_ROWS = 5
 

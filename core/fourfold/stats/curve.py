@@ -1,6 +1,8 @@
 """A classifier's scores, sorted once, and everything that is read off them."""
 
 import math
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -123,6 +125,17 @@ class Curve:
         """The table at each cut-off: a subject at or beyond it is called positive."""
         fn, tn = self.positives.below(cutoffs * self.sign), self.negatives.below(cutoffs * self.sign)
         return Counts(self.positives.size - fn, fn, self.negatives.size - tn, tn)
+
+    def gain(self, shares: Sequence[float]) -> list[float]:
+        """The share of the positives among these shares of all subjects, taken in order. Ties are split evenly."""
+        steps, found = self.steps, []
+        for share in shares:
+            taken = share * (steps.positives + steps.negatives)
+            step = bisect_left(range(len(steps.tp)), taken, key=lambda at: steps.tp[at] + steps.fp[at])
+            step = min(step, len(steps.tp) - 1)
+            tp = steps.tp[step - 1 : step + 1]
+            found.append(float(np.interp(taken, tp + (steps.fp_before[step], steps.fp[step]), tp)) / steps.positives)
+        return found
 
     def landmarks(self, even: int, tails: int) -> Floats:
         """Distinct cut-offs that trace the curve, strictest first; all of them for a small sample."""

@@ -1,0 +1,45 @@
+"""The entry point: a command, or the window."""
+
+import os
+import platform
+import sys
+
+COMMANDS = ("counts", "ratings", "report", "check")
+
+
+def tune_numpy() -> None:
+    """Must run before NumPy loads. Its AVX-512 sort is several times slower than its AVX2 sort on AMD's Zen 4."""
+    if platform.machine().lower() in ("x86_64", "amd64") and "NPY_ENABLE_CPU_FEATURES" not in os.environ:
+        os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR")
+    # No matrix here is large enough to gain from a pool of BLAS threads, which costs start-up time and spins.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def main(arguments: list[str] | None = None) -> int:
+    tune_numpy()
+    from fourfold import InputError
+
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        if len(arguments) > 1 or (arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-"))):
+            from fourfold_app.cli import run
+
+            return run(arguments)
+        from fourfold_app.startup import start_qt
+
+        start_qt(headless=False)
+        from fourfold_app.launch import run_window
+
+        return run_window(arguments[0] if arguments else None)
+    except InputError as error:
+        print(f"fourfold: {error}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("fourfold: There is not enough memory. Choose fewer columns, or use a frequency table.", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted; without this Python complains again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,1 @@
+"""Results as tables, figures and notes. All wording and number formatting is here."""

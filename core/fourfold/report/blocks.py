@@ -1,0 +1,79 @@
+"""Tables and notes: what the window, the PDF, the CSV and the terminal all draw from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fourfold.report import words
+from fourfold.report.figure import Figure
+from fourfold.stats.result import Result
+
+
+class Entry(NamedTuple):
+    """One figure, which is one row of the CSV report."""
+
+    key: str
+    name: str
+    result: Result
+    style: words.Style
+    classifier: str = ""
+    group: str = ""
+
+
+def text_entry(key: str, name: str, text: str, classifier: str = "") -> Entry:
+    return Entry(key, name, Result(None, note=text), "text", classifier)
+
+
+class Row(NamedTuple):
+    """A row with a single cell is a heading across the table."""
+
+    cells: tuple[str, ...]
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """`align` has `l` or `r` for each column. `entries` are the figures behind the cells, at full precision."""
+
+    title: str
+    columns: tuple[str, ...]
+    align: str
+    rows: tuple[Row, ...]
+    entries: tuple[Entry, ...] = ()
+    footer: str = ""
+
+
+@dataclass(frozen=True)
+class Note:
+    title: str
+    text: str
+    code: bool = False
+
+
+Block = Table | Figure | Note
+
+
+def results_table(title: str, items: Iterable[Entry | str], level: float, footer: str = "") -> Table:
+    """One figure on each row. A text among the entries is a heading."""
+    rows, entries = [], []
+    for item in items:
+        if isinstance(item, str):
+            rows.append(Row((item,)))
+            continue
+        remark = "; ".join(filter(None, (item.result.method, item.result.note)))
+        rows.append(Row((item.name, *words.parts(item.result, item.style), remark), item.key))
+        entries.append(item)
+    columns = ("Figure", "Value", f"{words.percent(level)} CI", "Method or note")
+    return Table(title, columns, "lrrl", tuple(rows), tuple(entries), footer)
+
+
+def grid_table(
+    title: str, columns: Sequence[str], rows: Iterable[tuple[str, Sequence[Entry]]], footer: str = ""
+) -> Table:
+    """Several figures on each named row. The reasons for undefined ones go under the table."""
+    listed = list(rows)
+    entries = tuple(entry for _, row in listed for entry in row)
+    cells = tuple(Row((name, *(words.with_interval(e.result, e.style) for e in row))) for name, row in listed)
+    reasons = dict.fromkeys(e.result.note for e in entries if e.result.value is None and e.result.note)
+    why = f"Undefined where {'; or '.join(reasons)}." if reasons else ""
+    return Table(title, tuple(columns), "l" + "r" * (len(columns) - 1), cells, entries, f"{footer} {why}".strip())

@@ -1,0 +1,82 @@
+"""The cut-off in use: how it was found and how well it will hold."""
+
+from dataclasses import replace
+
+from fourfold.analysis import Analysis
+from fourfold.classifier import Classifier, Scored
+from fourfold.report import overview, words
+from fourfold.report.blocks import Block, Entry, Table, results_table, text_entry
+from fourfold.report.distributions import by_cutoff_figure, distribution_figure
+from fourfold.stats.cutoffs import CHOSEN, FIXED, MAX_TIES, RULES
+from fourfold.stats.result import Result
+
+LISTED_TIES = 8
+
+
+def origin(column: Scored) -> str:
+    """How the cut-off came about, as a phrase."""
+    request = column.cutoff.request
+    if request.kind == FIXED:
+        return "specified by the user"
+    if request.kind == CHOSEN:
+        return "chosen on these data by inspection"
+    rule = RULES[request.kind]
+    if rule.target:
+        return f"chosen on these data for a {words.lowered(rule.name.removeprefix('Target '))} of at least {words.percent(request.number)}"
+    if rule.takes_cost:
+        prevalence = (
+            f"a prevalence of {words.percent(request.prevalence)}" if request.prevalence else "the sample's prevalence"
+        )
+        return f"chosen on these data for least cost, a false negative costing {request.number:g} false positives at {prevalence}"
+    return f'chosen on these data by the rule "{rule.name}"'
+
+
+def remarks(column: Scored) -> str:
+    """The range that gives the same table, and any tied optima."""
+    cutoff, curve, said = column.cutoff, column.curve, []
+    neighbour = curve.neighbour(cutoff.value, stricter=False)
+    if neighbour is not None and column.data_driven:
+        said.append(
+            f"The next observed score is {words.score(column.marker, neighbour)}; any value between gives the same table."
+        )
+    if cutoff.ties:
+        more = len(cutoff.ties) - LISTED_TIES
+        rest = [f"{'at least ' * (len(cutoff.ties) + 1 >= MAX_TIES)}{more} more"] if more > 0 else []
+        ties = words.listed([*(words.rule(column, tie) for tie in cutoff.ties[:LISTED_TIES]), *rest])
+        said.append(f"The rule rates {ties} as high; the most specific is used.")
+    return " ".join(said)
+
+
+def corrected_entries(c: Classifier) -> list[Entry]:
+    results = {key: None if c.settings.no_reference else c.corrected(key) for key in ("sensitivity", "specificity")}
+    return [
+        Entry(f"{key}_corrected", f"{key.capitalize()}, corrected", r, "percent", c.name)
+        for key, r in results.items()
+        if r
+    ]
+
+
+def cutoff_table(analysis: Analysis, c: Classifier) -> Table:
+    assert c.scored
+    column = c.scored
+    result = Result(column.cutoff.value) if c.settings.no_reference else c.cutoff_result()
+    name = f"Cut-off (positive if {words.rule(column)[0]})"
+    items = [Entry("cutoff", name, result, "score", c.name)]
+    corrected = corrected_entries(c)
+    for side, key in enumerate(overview.rate_keys(c.settings)):
+        apparent = overview.entry(c, key)
+        items += [apparent._replace(name=f"{apparent.name}, apparent"), corrected[side]] if corrected else [apparent]
+    honest = " Corrected figures are what to expect on new subjects." if corrected else ""
+    footer = f"{words.sentence(origin(column))} {remarks(column)}".strip() + honest
+    table = results_table(overview.titled(analysis, "Cut-off", c), items, c.settings.level, footer)
+    extra = [text_entry("cutoff_origin", "How the cut-off was found", origin(column), c.name)]
+    if (neighbour := column.curve.neighbour(column.cutoff.value, stricter=False)) is not None:
+        extra.append(Entry("cutoff_next", "Next observed score", Result(neighbour), "score", c.name))
+    for rank, tie in enumerate(column.cutoff.ties, 1):
+        extra.append(Entry(f"cutoff_tied_{rank}", "Equally good cut-off", Result(tie), "score", c.name))
+    return replace(table, entries=(*table.entries, *extra))
+
+
+def blocks(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Block]:
+    parts = (cutoff_table, distribution_figure, by_cutoff_figure)
+    return [part(analysis, c) for c in shown if c.scored for part in parts]

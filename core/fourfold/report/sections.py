@@ -1,0 +1,87 @@
+"""The table of report sections. An entry here reaches the window's tabs, the PDF, the CSV and the terminal."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from fourfold.analysis import Analysis
+from fourfold.classifier import Classifier
+from fourfold.report import (
+    categories,
+    compare,
+    cutoff,
+    overview,
+    population,
+    probabilities,
+    provenance,
+    ranking,
+    rows,
+    subgroups,
+)
+from fourfold.report.blocks import Block, Note
+from fourfold.report.methods import methods
+from fourfold.report.notices import notices
+from fourfold.report.roc import main_figure
+from fourfold.report.summary import summary
+
+
+@dataclass(frozen=True)
+class Section:
+    """`blocks` is given the classifiers to detail: all of them in a report, the one in focus in the window."""
+
+    title: str
+    applies: Callable[[Analysis], object]
+    blocks: Callable[[Analysis, tuple[Classifier, ...]], list[Block]]
+
+
+def _has_scores(analysis: Analysis) -> bool:
+    return any(c.scored for c in analysis.classifiers)
+
+
+SECTIONS = {
+    "metrics": Section("Metrics", lambda a: True, overview.blocks),
+    "cutoff": Section("Cut-off", _has_scores, cutoff.blocks),
+    "categories": Section("Categories", lambda a: any(map(categories.is_rating, a.classifiers)), categories.blocks),
+    "ranking": Section("Precision-recall", lambda a: _has_scores(a) and not a.settings.no_reference, ranking.blocks),
+    "compare": Section("Compare", lambda a: len(a.classifiers) > 1, compare.blocks),
+    "subgroups": Section("Subgroups", lambda a: a.data and a.data.groups is not None, subgroups.blocks),
+    "probabilities": Section("Probabilities", probabilities.calibrated, probabilities.blocks),
+    "population": Section("Population", lambda a: not a.settings.no_reference, population.blocks),
+    "rows": Section("Rows", lambda a: a.project.source == "file", rows.blocks),
+}
+# The account of the rows is in every report.
+OPTIONAL = tuple(key for key in SECTIONS if key != "rows")
+
+
+@dataclass(frozen=True)
+class Report:
+    """The whole analysis, ready to print. `opening` has the first 2×2 table, the headline and the main plot."""
+
+    analysis: Analysis
+    title: str
+    summary: str
+    opening: tuple[Block, Block, Block]
+    parts: dict[str, tuple[str, list[Block]]]
+    """Each section's title and blocks, by key."""
+
+
+def build_report(analysis: Analysis) -> Report:
+    classifiers = analysis.classifiers
+    parts = {key: (s.title, s.blocks(analysis, classifiers)) for key, s in SECTIONS.items() if s.applies(analysis)}
+    several = len(classifiers) > 1
+    said = [f"{n.classifier}: {n.text}" if n.classifier and several else n.text for n in notices(analysis, classifiers)]
+    parts["notices"] = "Notices", [Note("", "\n".join(said))] if said else []
+    parts["methods"] = "Methods", [Note("", methods(analysis))]
+    parts["settings"] = "To reproduce this report", provenance.blocks(analysis)
+    first = classifiers[0]
+    default = "Agreement between two methods" if analysis.settings.no_reference else "Accuracy of a binary test"
+    return Report(
+        analysis,
+        analysis.project.report.title.strip() or default,
+        summary(analysis),
+        (
+            overview.fourfold_table(analysis, first),
+            overview.headline_table(analysis),
+            main_figure(analysis, None if several else first),
+        ),
+        {key: part for key, part in parts.items() if part[1]},
+    )
