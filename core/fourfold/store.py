@@ -39,6 +39,12 @@ class Store:
             self._shelves[source] = dataset, {}
         return self._shelves[source][1]
 
+    def copy(self) -> "Store":
+        """For another thread, which then neither loses results to this one nor takes any from it."""
+        other = Store()
+        other._shelves = {source: (dataset, results.copy()) for source, (dataset, results) in self._shelves.items()}
+        return other
+
 
 class Requests:
     """What one analysis asks for. Results not at hand are computed at once if `inline`, else listed as pending."""

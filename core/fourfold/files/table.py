@@ -109,9 +109,9 @@ class Table(ABC):
                         collector.add(chunk[column])
         if self.file.stamp() != self.stamp:
             raise InputError(f"{self.file.name} changed while it was being read. Open it again.")
-        self._columns = Columns(
+        self._columns = columns = Columns(
             np.concatenate(rows),
             {c: known.labels.get(c) or new_labels[c].finish() for c in labels},
             {c: known.numbers.get(c) or new_numbers[c].finish() for c in numbers},
         )
-        return self._columns
+        return columns

@@ -17,7 +17,8 @@ from fourfold.report import (
     rows,
     subgroups,
 )
-from fourfold.report.blocks import Block, Note
+from fourfold.report.blocks import Block, Note, Table
+from fourfold.report.figure import Figure
 from fourfold.report.methods import methods
 from fourfold.report.notices import notices
 from fourfold.report.roc import main_figure
@@ -59,7 +60,7 @@ class Report:
     analysis: Analysis
     title: str
     summary: str
-    opening: tuple[Block, Block, Block]
+    opening: tuple[Table, Table, Figure]
     parts: dict[str, tuple[str, list[Block]]]
     """Each section's title and blocks, by key."""
 

@@ -1,0 +1,109 @@
+"""Unsaved work kept on disk, for the next start after a crash."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+
+from fourfold import InputError
+from fourfold.files.project_file import manifest_of, read_project, write_project
+from fourfold.files.source import DataFile
+from fourfold.files.writing import write_files
+from fourfold.project import Project
+from fourfold.work import Progress
+from fourfold_app.document import Document
+from fourfold_app.jobs import Job
+from fourfold_app.preferences import home
+
+DELAY_MS = 1000
+WHOLE, EDITS = "work.fourfold", "edits.json"
+
+
+class Locked:
+    """One window's recovery folder. Its lock goes stale only when that window's process has died."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.lock = QLockFile(str(folder / "lock"))
+        self.lock.setStaleLockTime(0)
+
+    def read(self, progress: Progress) -> Project:
+        edits = self.folder / EDITS
+        return read_project(DataFile.at(self.folder / WHOLE), progress, edits.read_bytes() if edits.exists() else None)
+
+    def remove(self) -> None:
+        self.lock.unlock()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def abandoned() -> Locked | None:
+    """The latest work of a window that did not close cleanly, now locked by this one."""
+    for folder in sorted(home().glob("recovery-*"), key=lambda folder: -folder.stat().st_mtime):
+        if (found := Locked(folder)).lock.tryLock(0):
+            if (folder / WHOLE).exists():
+                return found
+            found.remove()
+    return None
+
+
+class Recovery(QObject):
+    """The rows are written once for each dataset; each later edit writes only a small manifest."""
+
+    failed = Signal(str)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self._own: Locked | None = None
+        self._written: Project | None = None
+        self._job: Job | None = None
+        self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
+        self._timer.timeout.connect(self._write)
+        document.changed.connect(self._schedule)
+
+    def _schedule(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def adopt(self, found: Locked, project: Project) -> None:
+        """Takes over restored work, so that it is on disk at every moment."""
+        self.clear()
+        self._own, self._written = found, project
+
+    def clear(self) -> None:
+        self._timer.stop()
+        if self._own:
+            self._own.remove()
+        self._own = self._written = None
+
+    def _write(self) -> None:
+        document, project, earlier = self._document, self._document.project, self._written
+        if self._job in document.jobs.running:
+            return self._schedule()
+        if not document.modified:
+            return self.clear()
+        if project == earlier:
+            return None
+        try:
+            # mkdtemp makes a folder that only this user can enter.
+            self._own = self._own or Locked(Path(tempfile.mkdtemp(prefix="recovery-", dir=home())))
+        except OSError as error:
+            return self._complain(error)
+        if not self._own.lock.isLocked():
+            self._own.lock.tryLock(0)
+        folder = self._own.folder
+
+        def work(progress: Progress) -> None:
+            if earlier and earlier.dataset is project.dataset:
+                write_files({folder / EDITS: lambda stream: stream.write(manifest_of(project))})
+            else:
+                (folder / EDITS).unlink(missing_ok=True)
+                write_files({folder / WHOLE: lambda stream: write_project(project, stream, progress)})
+
+        self._job = document.jobs.start("", work, lambda _: setattr(self, "_written", project), self._complain)
+        return None
+
+    def _complain(self, error: Exception) -> None:
+        if isinstance(error, InputError | OSError):
+            self.failed.emit("Unsaved work cannot be kept for recovery. Save it soon.")

@@ -1,0 +1,140 @@
+"""Small building blocks. Every one shows a user's text as text, never as markup."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QPaintEvent, QPainter, QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+
+
+def label(text: str = "", *, wrap: bool = False, bold: bool = False, scale: float = 1, tone: str = "") -> QLabel:
+    """`tone` is `faint` or `error`."""
+    return styled(QLabel(text), wrap=wrap, bold=bold, scale=scale, tone=tone)
+
+
+def styled(widget: QLabel, *, wrap: bool = False, bold: bool = False, scale: float = 1, tone: str = "") -> QLabel:
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(wrap)
+    if wrap:
+        # Else one long word would widen the window.
+        widget.setMinimumWidth(1)
+    if bold or scale != 1:
+        font = widget.font()
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        font.setPointSizeF(font.pointSizeF() * scale)
+        widget.setFont(font)
+    if tone:
+        widget.setForegroundRole(QPalette.ColorRole.BrightText if tone == "error" else QPalette.ColorRole.PlaceholderText)
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line that takes the room there is, with the whole text in its tooltip."""
+
+    def __init__(self, text: str = "", alignment: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft, **style: Any) -> None:
+        super().__init__(text)
+        styled(self, **style)
+        self.setAlignment(alignment | Qt.AlignmentFlag.AlignVCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
+        self.setToolTip("" if shown == self.text() else tooltip(self.text()))
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+def tooltip(text: str) -> str:
+    return f"<qt>{html.escape(text)}</qt>".replace("\n", "<br>")
+
+
+def show_text(widget: QLabel, text: str) -> None:
+    """Sets the text, and hides the label while there is none."""
+    widget.setText(text)
+    widget.setHidden(not text)
+
+
+def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
+    widget = QPushButton(text)
+    widget.setAutoDefault(False)
+    widget.setToolTip(tip)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def choice(name: str, options: Iterable[tuple[str, Any]], chosen: Callable[[Any], object]) -> QComboBox:
+    """A drop-down of (text, value). `chosen` hears only the user's picks."""
+    widget = QComboBox()
+    widget.setAccessibleName(name)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    widget.setMinimumContentsLength(9)
+    set_options(widget, options)
+    widget.activated.connect(lambda _: chosen(widget.currentData()))
+    return widget
+
+
+def set_options(widget: QComboBox, options: Iterable[tuple[str, Any]]) -> None:
+    listed = list(options)
+    if [(widget.itemText(i), widget.itemData(i)) for i in range(widget.count())] != listed:
+        widget.clear()
+        for text, value in listed:
+            widget.addItem(text, value)
+
+
+def select(widget: QComboBox, value: Any) -> None:
+    widget.setCurrentIndex(widget.findData(value))
+
+
+def _filled(layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], margin: int, spacing: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+def row(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
+    _filled(layout := QHBoxLayout(), items, margin, spacing)
+    return layout
+
+
+def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
+    _filled(layout := QVBoxLayout(), items, margin, spacing)
+    return layout
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "Fourfold", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def complain(parent: QWidget, error: Exception) -> None:
+    box = message_box(parent, QMessageBox.Icon.Warning, str(error))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
