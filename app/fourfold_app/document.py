@@ -4,11 +4,15 @@ import time
 from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from fourfold import InputError
 from fourfold.analysis import Analysis, analyse
+from fourfold.dataset import Dataset
+from fourfold.files.source import DataFile
 from fourfold.project import Project
 from fourfold.report import words
 from fourfold.stats.cutoffs import CHOSEN
@@ -26,8 +30,11 @@ BATCH_SECONDS = 0.4
 class Document(QObject):
     changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.window = window
+        self.origins = WeakKeyDictionary[Dataset, DataFile]()
+        """Where each dataset was read from. A saved project does not keep this."""
         self.jobs = Jobs(self)
         self.store = Store()
         self.history = History(Project())
@@ -170,5 +177,9 @@ def _same_subject(old: Project, new: Project) -> bool:
         return False
     if new.source == "file":
         return old.dataset is new.dataset
-    cells = new.tables[new.current].cells if new.source == "counts" else (text for row in new.ratings.rows for text in row[1:])
+    cells = (
+        new.tables[new.current].cells
+        if new.source == "counts"
+        else (text for row in new.ratings.rows for text in row[1:])
+    )
     return any(cells)

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -21,6 +21,10 @@ class Cancelled(Exception):
     pass
 
 
+def _ignore(_: object) -> None:
+    pass
+
+
 @dataclass(eq=False)
 class Job:
     """A job with no `label` is not shown in the status bar."""
@@ -32,6 +36,7 @@ class Job:
     cancelled: bool = False
     outcome: tuple[Any, Exception | None] | None = None
     steps: Steps | None = None
+    ended: threading.Event = field(default_factory=threading.Event)
 
     def cancel(self) -> None:
         """Neither `done` nor `failed` will be called."""
@@ -46,9 +51,13 @@ class Job:
         try:
             self.outcome = work(self.report), None
         except MemoryError:
-            self.outcome = None, InputError("There is not enough memory. Choose fewer columns, or use a frequency table.")
+            self.outcome = (
+                None,
+                InputError("There is not enough memory. Choose fewer columns, or use a frequency table."),
+            )
         except Exception as error:
             self.outcome = None, error
+        self.ended.set()
 
     def advance(self) -> None:
         assert self.steps
@@ -85,7 +94,10 @@ class Jobs(QObject):
         if isinstance(work, Generator):
             job.steps = work
         else:
-            self._threads = [*filter(threading.Thread.is_alive, self._threads), threading.Thread(target=job.run, args=(work,))]
+            self._threads = [
+                *filter(threading.Thread.is_alive, self._threads),
+                threading.Thread(target=job.run, args=(work,)),
+            ]
             self._threads[-1].start()
         self.running.append(job)
         self._timer.start()
@@ -106,13 +118,16 @@ class Jobs(QObject):
 
     @staticmethod
     def _deliver(job: Job, value: Any, error: Exception | None) -> None:
+        done, failed = job.done, job.failed
+        # Whoever keeps the job must not keep its result alive too.
         job.outcome = job.steps = None
+        job.done = job.failed = _ignore
         if job.cancelled:
             return
         if error is None:
-            job.done(value)
+            done(value)
             return
-        job.failed(error)
+        failed(error)
         if not isinstance(error, InputError):
             raise error
 

@@ -46,7 +46,9 @@ def start_qt(headless: bool) -> None:
     # Axis ticks in a PDF are misplaced unless its resolution equals the screen's.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_Use96Dpi)
     # Elsewhere the native platform needs no display, and it is the one that finds the fonts.
-    application = QApplication(["fourfold", *(["-platform", "offscreen"] if headless and sys.platform == "linux" else [])])
+    application = QApplication(
+        ["fourfold", *(["-platform", "offscreen"] if headless and sys.platform == "linux" else [])]
+    )
     application.setOrganizationName("Fourfold")
     application.setApplicationName("Fourfold")
     application.setDesktopFileName("fourfold")

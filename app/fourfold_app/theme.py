@@ -27,7 +27,9 @@ class Inks:
     def colour(self, colour: Colour) -> QColor:
         if isinstance(colour, int):
             return QColor(self.series[colour % len(self.series)])
-        return QColor({"ink": self.ink, "faint": self.faint, "positive": self.series[1], "negative": self.series[0]}[colour])
+        return QColor(
+            {"ink": self.ink, "faint": self.faint, "positive": self.series[1], "negative": self.series[0]}[colour]
+        )
 
 
 # fmt: off

@@ -1,23 +1,34 @@
 """Small building blocks. Every one shows a user's text as text, never as markup."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QPaintEvent, QPainter, QPalette
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMainWindow,
     QMessageBox,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
+    QSplitter,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
+
+from fourfold import InputError
 
 STRETCH = None
 
@@ -39,7 +50,9 @@ def styled(widget: QLabel, *, wrap: bool = False, bold: bool = False, scale: flo
         font.setPointSizeF(font.pointSizeF() * scale)
         widget.setFont(font)
     if tone:
-        widget.setForegroundRole(QPalette.ColorRole.BrightText if tone == "error" else QPalette.ColorRole.PlaceholderText)
+        widget.setForegroundRole(
+            QPalette.ColorRole.BrightText if tone == "error" else QPalette.ColorRole.PlaceholderText
+        )
     return widget
 
 
@@ -128,6 +141,30 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+def _in_reading_order(item: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(item, QLayout):
+        places = range(item.count())
+        for index in sorted(places, key=item.getItemPosition) if isinstance(item, QGridLayout) else places:  # type: ignore[arg-type]
+            if child := item.itemAt(index):
+                yield from _in_reading_order(child.widget() or child.layout())
+    elif isinstance(item, QScrollArea | QMainWindow):
+        yield from _in_reading_order(item.widget() if isinstance(item, QScrollArea) else item.centralWidget())
+    elif isinstance(item, QSplitter | QTabWidget):
+        yield from [item.tabBar()] if isinstance(item, QTabWidget) else []
+        for index in range(item.count()):
+            yield from _in_reading_order(item.widget(index))
+    elif item is not None and item.focusPolicy() & Qt.FocusPolicy.TabFocus and not item.layout():
+        yield item
+    elif item is not None:
+        yield from _in_reading_order(item.layout())
+
+
+def order_tabs(window: QWidget) -> None:
+    """Makes Tab follow the layout. Qt's own order is that in which the widgets were made."""
+    for first, second in pairwise(_in_reading_order(window)):
+        QWidget.setTabOrder(first, second)
+
+
 def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     box = QMessageBox(icon, "Fourfold", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -135,6 +172,51 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QM
 
 
 def complain(parent: QWidget, error: Exception) -> None:
+    """Says why something was refused. Other errors have the crash dialog."""
+    if not isinstance(error, InputError):
+        return
     box = message_box(parent, QMessageBox.Icon.Warning, str(error))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+def scrolled(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    """A row with no label spans both columns."""
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for text, field in rows:
+        layout.addRow(*([text] if text else []), field)
+    return layout
+
+
+class Dialog(QDialog):
+    """Deleted when closed."""
+
+    def __init__(self, parent: QWidget | None, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def buttons(self, accept: str = "") -> QDialogButtonBox:
+        """Cancel and the named button, or Close alone."""
+        kinds = QDialogButtonBox.StandardButton
+        box = QDialogButtonBox(kinds.Ok | kinds.Cancel if accept else kinds.Close)
+        if accept:
+            box.button(kinds.Ok).setText(accept)
+        box.accepted.connect(self.accept)
+        box.rejected.connect(self.reject)
+        return box
+
+    def showEvent(self, event: QShowEvent) -> None:
+        order_tabs(self)
+        super().showEvent(event)

@@ -43,6 +43,11 @@ class Choices:
     class_columns: tuple[str, str] | None = None
     """The column of positives' scores and that of negatives', in place of truth and scores."""
 
+    @property
+    def columns(self) -> list[str]:
+        named = (self.truth, *self.scores, *self.predicted, self.count, self.group, *(self.class_columns or ()))
+        return list(filter(None, named))
+
 
 @dataclass(frozen=True)
 class Marker:

@@ -32,7 +32,9 @@ def _ticks(axis: Axis, most: float) -> Ticks:
 
 
 def _same(a: Layer, b: Layer) -> bool:
-    return (a.colour, a.size) == (b.colour, b.size) and all(np.array_equal(p, q, equal_nan=True) for p, q in ((a.x, b.x), (a.y, b.y)))
+    return (a.colour, a.size) == (b.colour, b.size) and all(
+        np.array_equal(p, q, equal_nan=True) for p, q in ((a.x, b.x), (a.y, b.y))
+    )
 
 
 class Chart(pg.GraphicsView):  # type: ignore[misc]
@@ -43,16 +45,25 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.setAntialiasing(True)
         self.inks, self._font, self._on_screen = inks, font, on_screen
         self.figure: Figure | None = None
+        self.with_legend = True
         self.view = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.view.disableAutoRange()
         self._grid = pg.PlotCurveItem(pen=pg.mkPen(inks.rule, width=1), connect="pairs")
         self.view.addItem(self._grid, ignoreBounds=True)
-        self._axes = [pg.AxisItem(side, pen=inks.faint, textPen=inks.ink, maxTickLength=4) for side in ("bottom", "left")]
+        self._axes = [
+            pg.AxisItem(side, pen=inks.faint, textPen=inks.ink, maxTickLength=4) for side in ("bottom", "left")
+        ]
         self._titles = [QGraphicsSimpleTextItem(), QGraphicsSimpleTextItem()]
         self._titles[1].setRotation(-90)
         self._legend = Legend(font, inks)
         for axis, title in zip(self._axes, self._titles, strict=True):
-            axis.setStyle(tickFont=font, hideOverlappingLabels=False, autoExpandTextSpace=False, tickAlpha=255, textFillLimits=[(0, 9)])
+            axis.setStyle(
+                tickFont=font,
+                hideOverlappingLabels=False,
+                autoExpandTextSpace=False,
+                tickAlpha=255,
+                textFillLimits=[(0, 9)],
+            )
             axis.enableAutoSIPrefix(False)
             title.setFont(font)
             title.setBrush(QColor(inks.ink))
@@ -119,7 +130,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         figure, (width, height) = self.figure, size or (self.width(), self.height())
         if not figure:
             return 0
-        labelled = [layer for layer in figure.layers if layer.label]
+        labelled = [layer for layer in figure.layers if layer.label and self.with_legend]
         frame = figure.x, figure.y, figure.aspect, width, height, [(x.label, x.kind, x.colour) for x in labelled]
         if frame == self._frame:
             return self._used
@@ -134,7 +145,14 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         top, bottom = line / 2, 6 if bare else 2 * line + 14
         spare = width - left - right - (height - top - bottom) * (figure.aspect or math.inf)
         aside = len(labelled) > 3 and spare > 230
-        legend = self._legend.arrange(labelled, *((spare, height - top) if aside else (width - 8, height * 0.42 if self._on_screen else max(height * 0.42, height - width * 0.8))))
+        legend = self._legend.arrange(
+            labelled,
+            *(
+                (spare, height - top)
+                if aside
+                else (width - 8, height * 0.42 if self._on_screen else max(height * 0.42, height - width * 0.8))
+            ),
+        )
         across, up = max(width - left - right, 20), max(height - top - bottom - (0 if aside else legend.height()), 20)
         if figure.aspect:
             up = min(up, across / figure.aspect)
@@ -162,11 +180,18 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.view.invertX(x0 > x1)
         self.view.setRange(xRange=sorted((x0, x1)), yRange=(y0, y1), padding=0)
         self.view.updateMatrix()
-        lines = [((x, x), (y0, y1)) for x, _ in ticks[0]] + [((x0, x1), (y, y)) for y, _ in ticks[1] if figure.y.ticks is None]
-        self._grid.setData(*(np.array([line[part] for line in lines], float).ravel() for part in (0, 1)), connect="pairs")
+        lines = [((x, x), (y0, y1)) for x, _ in ticks[0]] + [
+            ((x0, x1), (y, y)) for y, _ in ticks[1] if figure.y.ticks is None
+        ]
+        self._grid.setData(
+            *(np.array([line[part] for line in lines], float).ravel() for part in (0, 1)), connect="pairs"
+        )
         self._axes[0].setHeight(tall := metrics.height() + 8)
         self._axes[1].setWidth(gutter)
-        boxes = QRectF(plot.left(), plot.bottom(), plot.width(), tall), QRectF(plot.left() - gutter, plot.top(), gutter, plot.height())
+        boxes = (
+            QRectF(plot.left(), plot.bottom(), plot.width(), tall),
+            QRectF(plot.left() - gutter, plot.top(), gutter, plot.height()),
+        )
         for item, axis, box, span, marks in zip(self._axes, (figure.x, figure.y), boxes, ranges, ticks, strict=True):
             item.setVisible(axis.ticks != ())
             item.setGeometry(box)
@@ -175,7 +200,9 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         for title, axis, room in zip(self._titles, (figure.x, figure.y), (plot.width(), plot.height()), strict=True):
             title.setText(metrics.elidedText(axis.label, Qt.TextElideMode.ElideMiddle, room + 30))
         self._titles[0].setPos(plot.center().x() - self._titles[0].boundingRect().width() / 2, plot.bottom() + tall)
-        self._titles[1].setPos(plot.left() - gutter - metrics.height() - 2, plot.center().y() + self._titles[1].boundingRect().width() / 2)
+        self._titles[1].setPos(
+            plot.left() - gutter - metrics.height() - 2, plot.center().y() + self._titles[1].boundingRect().width() / 2
+        )
 
     def measure(self, figure: Figure, width: float, most_height: float) -> float:
         """The height that a figure takes. It is laid out but not drawn."""

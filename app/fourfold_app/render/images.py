@@ -69,7 +69,9 @@ def image_bytes(figure: Figure, kind: str, millimetres: QSizeF, dpi: int) -> byt
     else:
         writer = QPdfWriter(buffer)
         writer.setResolution(DPI)
-        writer.setPageSize(QPageSize(millimetres, QPageSize.Unit.Millimeter, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch))
+        writer.setPageSize(
+            QPageSize(millimetres, QPageSize.Unit.Millimeter, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch)
+        )
         writer.setPageMargins(QMarginsF())
         writer.setTitle(figure.title)
         _paint(figure, writer, size)

@@ -14,7 +14,17 @@ from fourfold.report.figure import Figure
 from fourfold.report.sections import Report
 from fourfold_app.render.images import DPI
 from fourfold_app.render.text import print_font
-from fourfold_app.render.typesetting import Page, Pages, Piece, beside, figure_piece, paragraphs, rule, stacked, table_pieces
+from fourfold_app.render.typesetting import (
+    Page,
+    Pages,
+    Piece,
+    beside,
+    figure_piece,
+    paragraphs,
+    rule,
+    stacked,
+    table_pieces,
+)
 from fourfold_app.theme import LIGHT
 
 MARGIN, GUTTER, SPACE = 62, 22, 11
@@ -24,8 +34,10 @@ Value = TypeVar("Value")
 class Printout:
     def __init__(self, report: Report) -> None:
         self.report = report
-        self._options = report.analysis.project.report
-        self.paper = QPageSize(QPageSize.PageSizeId.Letter if self._options.paper == "Letter" else QPageSize.PageSizeId.A4)
+        self._options = report.options
+        self.paper = QPageSize(
+            QPageSize.PageSizeId.Letter if self._options.paper == "Letter" else QPageSize.PageSizeId.A4
+        )
         self.size = self.paper.sizePixels(DPI)
         self._width, self._height = self.size.width() - 2 * MARGIN, self.size.height() - 2 * MARGIN
         self._half = (self._width - GUTTER) / 2
@@ -44,7 +56,9 @@ class Printout:
         font = print_font(7.5 if note.code else points, code=note.code)
         for line in note.text.splitlines():
             reference = line.startswith("[") and not note.code
-            yield from paragraphs(line, print_font(7.5) if reference else font, self._width, gap=0 if note.code or reference else 3)
+            yield from paragraphs(
+                line, print_font(7.5) if reference else font, self._width, gap=0 if note.code or reference else 3
+            )
         yield Piece(SPACE)
 
     def _opening(self) -> Iterator[Piece]:
@@ -79,7 +93,10 @@ class Printout:
                     yield from (*waiting, Piece(SPACE * len(waiting)), self._figure(block, self._width), Piece(SPACE))
                     waiting = []
                 elif waiting:
-                    yield from (beside(waiting.pop(), self._figure(block, self._half), self._half + GUTTER), Piece(SPACE))
+                    yield from (
+                        beside(waiting.pop(), self._figure(block, self._half), self._half + GUTTER),
+                        Piece(SPACE),
+                    )
                 else:
                     waiting.append(self._figure(block, self._half))
             yield from (*waiting, Piece(SPACE * len(waiting)))
@@ -109,11 +126,15 @@ class Printout:
                 piece.draw(painter, MARGIN, MARGIN + y)
                 yield
         font, foot = print_font(7.5), QRectF(MARGIN, MARGIN + self._height + 18, self._width, 16)
-        title = QFontMetricsF(font).elidedText(" ".join(self.report.title.split()), Qt.TextElideMode.ElideRight, self._width - 200)
+        title = QFontMetricsF(font).elidedText(
+            " ".join(self.report.title.split()), Qt.TextElideMode.ElideRight, self._width - 200
+        )
         painter.setFont(font)
         painter.setPen(QColor(LIGHT.faint))
         painter.drawText(foot, Qt.AlignmentFlag.AlignLeft, title)
-        painter.drawText(foot, Qt.AlignmentFlag.AlignRight, f"Fourfold {__version__} · Page {number + 1} of {len(self.pages)}")
+        painter.drawText(
+            foot, Qt.AlignmentFlag.AlignRight, f"Fourfold {__version__} · Page {number + 1} of {len(self.pages)}"
+        )
 
     def write(self) -> Generator[float, None, bytes]:
         yield from self.lay_out()

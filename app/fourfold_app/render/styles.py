@@ -16,7 +16,13 @@ def pen(layer: Layer, inks: Inks) -> QPen:
     colour, place = inks.colour(layer.colour), layer.colour
     if layer.kind in ("points", "rings"):
         # A halo lifts a large symbol off the line that it marks.
-        line = QPen(colour, 1) if layer.kind == "rings" else QPen(QColor(inks.paper), 1) if layer.size > 7 else QPen(Qt.PenStyle.NoPen)
+        line = (
+            QPen(colour, 1)
+            if layer.kind == "rings"
+            else QPen(QColor(inks.paper), 1)
+            if layer.size > 7
+            else QPen(Qt.PenStyle.NoPen)
+        )
     else:
         line = QPen(colour, layer.size, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
         if layer.kind == "dashed":

@@ -13,7 +13,7 @@ from fourfold_app.render.images import figure_height, paint_figure
 from fourfold_app.render.text import Text, print_font
 from fourfold_app.theme import LIGHT
 
-CELL_PADDING, ROW_PADDING = 5, 1.3
+CELL_PADDING, ROW_PADDING = 6, 1.3
 # Keeps any one row shorter than a page.
 LONGEST_CELL = 400
 Draw = Callable[[QPainter, float, float], None]
@@ -37,7 +37,9 @@ def _inked(colour: str, draw: Draw, painter: QPainter, x: float, y: float) -> No
     draw(painter, x, y)
 
 
-def paragraphs(text: str, font: QFont, width: float, colour: str = LIGHT.ink, keep: bool = False, gap: float = 0) -> Iterator[Piece]:
+def paragraphs(
+    text: str, font: QFont, width: float, colour: str = LIGHT.ink, keep: bool = False, gap: float = 0
+) -> Iterator[Piece]:
     """A piece for each line. A paragraph's first and last lines are never left alone on a page."""
     for paragraph in text.splitlines():
         laid = Text(paragraph, font, width)
@@ -81,7 +83,9 @@ def _column_widths(table: Table, width: float) -> list[float]:
     plain, bold = QFontMetricsF(print_font(8)), QFontMetricsF(print_font(8, bold=True))
     full = [row.cells for row in table.rows if len(row.cells) > 1]
     natural = [
-        2 * CELL_PADDING + 2 + max([bold.horizontalAdvance(heading), *(plain.horizontalAdvance(cells[c]) for cells in full)])
+        2 * CELL_PADDING
+        + 2
+        + max([bold.horizontalAdvance(heading), *(plain.horizontalAdvance(cells[c]) for cells in full)])
         for c, heading in enumerate(table.columns)
     ]
     room = width
@@ -89,7 +93,8 @@ def _column_widths(table: Table, width: float) -> list[float]:
         if own > (share := room / (len(natural) - done)):
             return [min(each, share) for each in natural]
         room -= own
-    return [each + room * each / sum(natural) for each in natural]
+    extra = min(room / len(natural), 24) if table.align.endswith("l") else room / len(natural)
+    return [*(each + extra for each in natural[:-1]), natural[-1] + room - extra * (len(natural) - 1)]
 
 
 def table_pieces(table: Table, caption: str, width: float) -> Iterator[Piece]:
@@ -98,7 +103,12 @@ def table_pieces(table: Table, caption: str, width: float) -> Iterator[Piece]:
     def row(cells: tuple[str, ...], font: QFont) -> Piece:
         spans = widths if len(cells) > 1 else [width]
         texts = [
-            Text(cell if len(cell) <= LONGEST_CELL else cell[:LONGEST_CELL] + "…", font, span - 2 * CELL_PADDING, side == "r")
+            Text(
+                cell if len(cell) <= LONGEST_CELL else cell[:LONGEST_CELL] + "…",
+                font,
+                span - 2 * CELL_PADDING,
+                side == "r",
+            )
             for cell, span, side in zip(cells, spans, table.align, strict=False)
         ]
 

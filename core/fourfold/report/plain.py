@@ -37,7 +37,7 @@ def _lines(block: Block) -> list[str]:
 def report_text(report: Report) -> str:
     lines = [report.title, "", *_wrapped(report.summary), ""]
     for key, (title, blocks) in report.parts.items():
-        if key not in report.analysis.project.report.omitted:
+        if key not in report.options.omitted:
             lines += [f"== {title} ==", "", *(line for block in blocks for line in _lines(block))]
     # Control characters in a user's text must not steer the terminal.
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "�", "\n".join(lines))

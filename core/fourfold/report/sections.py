@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from fourfold.analysis import Analysis
 from fourfold.classifier import Classifier
+from fourfold.project import ReportOptions
 from fourfold.report import (
     categories,
     compare,
@@ -58,11 +59,21 @@ class Report:
     """The whole analysis, ready to print. `opening` has the first 2×2 table, the headline and the main plot."""
 
     analysis: Analysis
-    title: str
+    options: ReportOptions
     summary: str
     opening: tuple[Table, Table, Figure]
     parts: dict[str, tuple[str, list[Block]]]
     """Each section's title and blocks, by key."""
+
+    @property
+    def default_title(self) -> str:
+        if self.analysis.settings.no_reference:
+            return "Agreement between two methods"
+        return "Comparison of binary tests" if len(self.analysis.classifiers) > 1 else "Accuracy of a binary test"
+
+    @property
+    def title(self) -> str:
+        return self.options.title.strip() or self.default_title
 
 
 def build_report(analysis: Analysis) -> Report:
@@ -74,10 +85,9 @@ def build_report(analysis: Analysis) -> Report:
     parts["methods"] = "Methods", [Note("", methods(analysis))]
     parts["settings"] = "To reproduce this report", provenance.blocks(analysis)
     first = classifiers[0]
-    default = "Agreement between two methods" if analysis.settings.no_reference else "Accuracy of a binary test"
     return Report(
         analysis,
-        analysis.project.report.title.strip() or default,
+        analysis.project.report,
         summary(analysis),
         (
             overview.fourfold_table(analysis, first),

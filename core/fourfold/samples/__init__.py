@@ -41,3 +41,4 @@ SAMPLES: dict[str, Callable[[], Project]] = {
     "CT ratings (Hanley and McNeil)": _hanley_mcneil,
     "Wisconsin breast cancer": _wisconsin,
 }
+SAMPLE_FILES = {"Wisconsin breast cancer": WISCONSIN}

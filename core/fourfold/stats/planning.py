@@ -32,18 +32,24 @@ class AucPlan:
         return math.ceil(self.positives) + math.ceil(self.negatives)
 
 
+_NAMES = {"auc": "AUC", "half_width": "margin", "alpha": "significance level"}
+
+
 def _require(low: float, high: float, **values: float) -> None:
     for name, value in values.items():
         if not low < value < high:
-            raise InputError(f"{name} must be above {low:g} and below {high:g}, not {value:g}.", name)
+            raise InputError(
+                f"The {_NAMES.get(name, name)} must be above {low:g} and below {high:g}, not {value:g}.", name
+            )
 
 
 def plan_precision(
     sensitivity: float, specificity: float, prevalence: float, half_width: float, level: float = 0.95
 ) -> PrecisionPlan:
     """Subjects needed for intervals of ± `half_width` on sensitivity and specificity (Buderer 1996)."""
-    _require(0, 1, sensitivity=sensitivity, specificity=specificity, prevalence=prevalence, level=level)
-    _require(0, 0.5, half_width=half_width)
+    _require(0, 1, sensitivity=sensitivity, specificity=specificity, level=level)
+    _require(1e-12, 1, prevalence=prevalence)
+    _require(1e-6, 0.5, half_width=half_width)
     scale = (critical_z(level) / half_width) ** 2
     return PrecisionPlan(
         scale * sensitivity * (1 - sensitivity) / prevalence, scale * specificity * (1 - specificity) / (1 - prevalence)
@@ -57,7 +63,7 @@ def _spread(auc: float, ratio: float) -> float:
 
 
 def _margin(ratio: float, alpha: float, two_sided: bool) -> float:
-    _require(0, 0.5, alpha=alpha)
+    _require(1e-12, 0.5, alpha=alpha)
     return NORMAL.inv_cdf(1 - (alpha / 2 if two_sided else alpha)) * _spread(0.5, ratio)
 
 
@@ -65,7 +71,7 @@ def plan_auc(auc: float, power: float = 0.8, ratio: float = 1, alpha: float = 0.
     """Subjects needed to show an AUC above 0.5, with `ratio` negatives for each positive."""
     _require(0.5, 1, auc=auc)
     _require(0.49, 1, power=power)
-    _require(0, 1e6, ratio=ratio)
+    _require(1e-6, 1e6, ratio=ratio)
     positives = ((_margin(ratio, alpha, two_sided) + NORMAL.inv_cdf(power) * _spread(auc, ratio)) / (auc - 0.5)) ** 2
     return AucPlan(positives, positives * ratio)
 

@@ -1,0 +1,31 @@
+"""The rows behind one cell of the 2×2 table."""
+
+from fourfold.report import words
+from fourfold.report.listings import CellRows
+from fourfold.report.overview import cell_names
+from fourfold_app.document import Document
+from fourfold_app.exporting import export_listing
+from fourfold_app.render.listing_view import ListingView
+from fourfold_app.widgets import Dialog, column, complain
+
+
+class CellRowsDialog(Dialog):
+    def __init__(self, document: Document, cell: str) -> None:
+        data, c = document.analysis.data, document.analysis.focus
+        assert data
+        name = cell_names(c.settings)[cell]
+        super().__init__(document.window, name)
+        self.view = ListingView(
+            lambda: self.view.listing is not None and export_listing(self, document, self.view.listing, name.lower())
+        )
+        self.setLayout(column(self.view, self.buttons(), margin=8))
+        self.resize(640, 460)
+        where = f"{c.name} {words.rule(c.scored)}" if c.scored else c.name
+
+        def show(rows: CellRows) -> None:
+            self.view.show_listing(f"{name} of {where}: {words.counted(len(rows), 'row')}", rows)
+
+        job = document.jobs.start(
+            "Finding the rows", lambda _: CellRows.of(data, c, cell), show, lambda e: complain(self, e)
+        )
+        self.finished.connect(lambda _: job.cancel())

@@ -1,0 +1,58 @@
+"""The left-hand side of the window."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from fourfold.project import Source
+from fourfold_app.commands import FileCommands
+from fourfold_app.document import Document
+from fourfold_app.panels.counts import CountsPanel
+from fourfold_app.panels.cutoff import CutoffPanel
+from fourfold_app.panels.data import DataPanel
+from fourfold_app.panels.ratings import RatingsPanel
+from fourfold_app.panels.settings import SettingsPanel
+from fourfold_app.widgets import STRETCH, column
+
+SOURCES: dict[Source, str] = {"counts": "&Counts", "ratings": "&Ratings", "file": "F&ile"}
+
+
+class Inputs(QWidget):
+    def __init__(self, document: Document, files: FileCommands) -> None:
+        super().__init__()
+        self._document = document
+        self.sources = QTabBar(expanding=True)
+        self.sources.setAccessibleName("Kind of input")
+        for title in SOURCES.values():
+            self.sources.addTab(title)
+        self.sources.currentChanged.connect(self._switch)
+        self.counts, self.ratings, self.data = CountsPanel(document), RatingsPanel(document), DataPanel(document, files)
+        self.cutoff, self.settings = CutoffPanel(document), SettingsPanel(document)
+        self.setLayout(
+            column(
+                self.sources,
+                self.counts,
+                self.ratings,
+                self.data,
+                self.cutoff,
+                self.settings,
+                STRETCH,
+                margin=10,
+                spacing=10,
+            )
+        )
+
+    def _switch(self, index: int) -> None:
+        project, source = self._document.project, list(SOURCES)[index]
+        if source != project.source:
+            self._document.edit(replace(project, source=source, focus=0))
+
+    def refresh(self) -> None:
+        current = list(SOURCES).index(self._document.project.source)
+        self.sources.setCurrentIndex(current)
+        panels = self.counts, self.ratings, self.data
+        for index, panel in enumerate(panels):
+            panel.setVisible(index == current)
+        panels[current].refresh()
+        self.cutoff.refresh()
+        self.settings.refresh()
