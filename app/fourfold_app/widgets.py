@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette, QShowEvent
+from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -135,6 +135,15 @@ def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) 
     return layout
 
 
+def shared(shares: dict[QWidget, int], across: bool = True) -> QWidget:
+    """The widgets side by side or stacked, in these proportions whatever their contents."""
+    layout = row() if across else column()
+    for widget, share in shares.items():
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        layout.addWidget(widget, share)
+    return holding(layout)
+
+
 def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
@@ -213,6 +222,8 @@ class Dialog(QDialog):
         box = QDialogButtonBox(kinds.Ok | kinds.Cancel if accept else kinds.Close)
         if accept:
             box.button(kinds.Ok).setText(accept)
+        for each in box.buttons():
+            each.setIcon(QIcon())
         box.accepted.connect(self.accept)
         box.rejected.connect(self.reject)
         return box

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QTableView
 
 from fourfold import InputError
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from fourfold.files.trial import Trial
 
 PAUSE_MS = 150
+# A smaller file is read too fast for a progress bar to do more than flicker.
+QUICK_BYTES = 1_000_000
 
 
 def _trials() -> Any:
@@ -62,10 +64,11 @@ class ImportDialog(Dialog):
         self.preview.setAccessibleName("The first rows")
         self.preview.setShowGrid(True)
         self.preview.verticalHeader().show()
-        self.preview.horizontalHeader().setDefaultSectionSize(130)
+        self.preview.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.problem, self.account = label(wrap=True, tone="error"), label(wrap=True)
         self._bar, self._buttons = QProgressBar(textVisible=False), self.buttons("Import")
         self._bar.setFixedHeight(6)
+        self._bar.hide()
         choosers, foot = (
             row(self.columns, self.labels, spacing=12),
             row(column(self.problem, self.account), self._buttons),
@@ -105,7 +108,8 @@ class ImportDialog(Dialog):
         self._show_progress()
 
     def _show_progress(self) -> None:
-        self._bar.setValue(round(100 * self._job.fraction) if self.busy and self._job else 0)
+        self._bar.setVisible(self.busy and (not self._table or self._table.stamp[0] > QUICK_BYTES))
+        self._bar.setValue(round(100 * self._job.fraction) if self._job else 0)
 
     def _start(self, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
         self._show(busy=True)
@@ -131,6 +135,8 @@ class ImportDialog(Dialog):
         self._table, choices = found
         self.layout_bar.show_found(self._table)
         self.preview.setModel(Preview(self._table, self))
+        for position, name in enumerate(self._table.names[:200]):
+            self.preview.setColumnWidth(position, min(max(self.fontMetrics().horizontalAdvance(name) + 16, 90), 240))
         self.columns.fill(self._table.names, choices)
         self._try()
 

@@ -81,6 +81,9 @@ class _Screenful(QTableWidget):
     def __init__(self, owner: ListingView) -> None:
         super().__init__()
         self._owner = owner
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.92)
+        self.setFont(font)
         make_plain(self)
         self.setAlternatingRowColors(True)
         self.setAutoScroll(False)

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from fourfold.report.figure import Figure
 from fourfold_app.render.card import Card
@@ -32,6 +32,7 @@ class _LiveChart(Chart):
         font = owner.font()
         font.setPointSizeF(font.pointSizeF() * 0.92)
         super().__init__(inks, font, on_screen=True)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._owner = owner
         self._dragging = False
         self.readout = label()

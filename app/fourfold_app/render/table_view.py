@@ -22,7 +22,9 @@ SIDES = {
     "l": Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter,
     "r": Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
 }
-PADDING, WIDEST = 16, 420
+PADDING, WIDEST = 14, 420
+# Sets a column of words off from the right-aligned numbers before it.
+GAP = "    "
 
 
 def copy_table(table: Table) -> None:
@@ -88,6 +90,10 @@ class TableView(Card):
         cells = [row.cells for row in table.rows]
         if self._narrow:
             cells = [row if len(row) == 1 else (*row[:2], row[3] if row[1] == "undefined" else row[2]) for row in cells]
+        else:
+            cells = [
+                tuple(GAP * (c > 0 and table.align[c] == "l") + text for c, text in enumerate(row)) for row in cells
+            ]
         if earlier.columns != table.columns or list(map(len, cells)) != list(map(len, self._cells)):
             self._rebuild(cells)
             keys = [row.key for row in table.rows]
@@ -114,7 +120,9 @@ class TableView(Card):
         grid.horizontalHeader().setVisible(any(columns))
         grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         for c, heading in enumerate(columns):
-            grid.setHorizontalHeaderItem(c, item := QTableWidgetItem(heading))
+            grid.setHorizontalHeaderItem(
+                c, item := QTableWidgetItem(GAP * (c > 0 and self.table.align[c] == "l") + heading)
+            )
             item.setTextAlignment(SIDES[self.table.align[c]])
             item.setToolTip(tooltip(heading))
         for r, row in enumerate(cells):

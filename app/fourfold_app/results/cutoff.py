@@ -14,7 +14,7 @@ from fourfold_app.jobs import Job
 from fourfold_app.render.listing_view import ListingView
 from fourfold_app.render.table_view import TableView
 from fourfold_app.results.pages import Page
-from fourfold_app.widgets import column, complain, row
+from fourfold_app.widgets import column, complain, shared
 
 # Fewer rows than this are listed without a visible wait.
 LISTED_AT_ONCE = 100_000
@@ -26,11 +26,8 @@ class CutoffPage(Page):
         self.roc, self.recall, self.scores, self.metrics = (self.plot() for _ in range(4))
         self.roc.legend = self.recall.legend = False
         self.table = TableView(scrolling=True, narrow=True)
-        top, bottom = row(self.roc, self.recall, self.table), row(self.scores, self.metrics)
-        self.setLayout(layout := column(top, bottom, margin=6))
-        for box, shares in ((layout, (6, 5)), (top, (4, 4, 5)), (bottom, (1, 1))):
-            for position, share in enumerate(shares):
-                box.setStretch(position, share)
+        top, bottom = shared({self.roc: 4, self.recall: 4, self.table: 5}), shared({self.scores: 1, self.metrics: 1})
+        self.setLayout(column(shared({top: 6, bottom: 5}, across=False), margin=6))
 
     def refresh(self, analysis: Analysis) -> None:
         c, curves = analysis.focus, not analysis.settings.no_reference

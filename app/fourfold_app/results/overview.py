@@ -10,7 +10,7 @@ from fourfold.report.roc import main_figure
 from fourfold_app.document import Document
 from fourfold_app.render.table_view import TableView
 from fourfold_app.results.pages import Page
-from fourfold_app.widgets import label, row
+from fourfold_app.widgets import label, row, shared
 
 
 class OverviewPage(Page):
@@ -25,9 +25,7 @@ class OverviewPage(Page):
         self.explanation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.metrics.body.addWidget(self.explanation)
         self.metrics.selected.connect(self._explain)
-        self.setLayout(layout := row(self.roc, self.metrics, margin=6, spacing=8))
-        layout.setStretch(0, 8)
-        layout.setStretch(1, 7)
+        self.setLayout(row(shared({self.roc: 8, self.metrics: 7}), margin=6))
 
     def refresh(self, analysis: Analysis) -> None:
         self._analysis = analysis

@@ -1,0 +1,172 @@
+"""The real window: launch, keystrokes, drags, and the longest stall during slow work. Needs a display."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from data import file_of
+
+FIRST_PAINT = """
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+while not window.windowHandle().isExposed():
+    QApplication.processEvents()
+window.repaint()
+print(flush=True)
+import os; os._exit(0)
+"""
+LAUNCHES = {
+    "Fourfold": "from fourfold_app.main import tune_numpy; tune_numpy()\n"
+    "from fourfold_app.startup import start_qt; start_qt(False)\n"
+    "from fourfold_app.launch import Window; window = Window(); window.show()",
+    "bare pyqtgraph": "import pyqtgraph as pg; app = pg.mkQApp(); window = pg.plot([0, 1]); window.resize(1280, 720)",
+}
+
+
+def launch():
+    times = {name: [] for name in LAUNCHES}
+    for _ in range(9):
+        for name, code in LAUNCHES.items():
+            start = time.perf_counter()
+            with subprocess.Popen([sys.executable, "-c", code + FIRST_PAINT], stdout=subprocess.PIPE) as process:
+                assert process.stdout.readline()
+                times[name].append(time.perf_counter() - start)
+    own, bare = map(median, times.values())
+    print(
+        f"Launch: {own:.2f} s against {bare:.2f} s for a bare pyqtgraph window = {own / bare:.2f}x (goal 1.3x at most)"
+    )
+
+
+class Bench:
+    def __init__(self):
+        from fourfold_app.startup import start_qt
+
+        start_qt(headless=False)
+        from PySide6.QtWidgets import QApplication
+
+        from fourfold_app.launch import prepare_process
+        from fourfold_app.window import Window
+
+        self.collector, self.events = prepare_process(), QApplication.processEvents
+        self.window = Window()
+        self.document = self.window.document
+        self.window.resize(1280, 720)
+        self.window.show()
+        self.watch(lambda: None)
+
+    def watch(self, start, ready=lambda: True):
+        """Seconds until all work has ended, and the longest gap in ms between ticks of a 2 ms timer meanwhile."""
+        from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+        loop, ticks, document = QEventLoop(), [time.perf_counter()], self.document
+
+        def tick():
+            ticks.append(time.perf_counter())
+            if len(ticks) > 10 and not document.jobs.running and not document.analysis.pending and ready():
+                loop.quit()
+
+        timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=tick)
+        timer.start()
+        QTimer.singleShot(0, start)
+        loop.exec()
+        timer.stop()
+        return ticks[-1] - ticks[0], 1000 * max(b - a for a, b in zip(ticks, ticks[1:], strict=False))
+
+    def steps(self, actions):
+        """The median ms from an input event until everything that it changed has been painted."""
+        times = []
+        for action in actions:
+            start = time.perf_counter()
+            action()
+            self.events()
+            self.events()
+            times.append(1000 * (time.perf_counter() - start))
+        return median(times)
+
+    def keystroke(self):
+        from PySide6.QtCore import Qt
+        from PySide6.QtTest import QTest
+
+        cells = self.window.inputs.counts.cells
+        for cell in cells.values():
+            QTest.keyClicks(cell, "37")
+
+        def retype(number):
+            cell = list(cells.values())[number % 4]
+            if len(cell.text()) > 4:
+                cell.selectAll()
+            QTest.keyClick(cell, Qt.Key(Qt.Key.Key_1 + number * 7 % 9))
+
+        return self.steps(lambda number=number: retype(number) for number in range(200))
+
+    def drag(self, tab="cutoff"):
+        from PySide6.QtCore import Qt
+        from PySide6.QtTest import QTest
+
+        self.watch(lambda: self.window.results.show_tab(tab))
+        chart = self.window.results.page.roc.chart
+        probe, area = chart.figure.probe, chart.viewport()
+        places = [
+            chart.place_of(probe.x[at], probe.y[at]).toPoint() for at in range(0, len(probe.x), len(probe.x) // 120 + 1)
+        ]
+        QTest.mousePress(area, Qt.MouseButton.LeftButton, pos=places[0])
+        step = self.steps(lambda place=place: QTest.mouseMove(area, place) for place in places[1:] + places[-2::-1])
+        QTest.mouseRelease(area, Qt.MouseButton.LeftButton, pos=places[len(places) // 2])
+        self.document.undo()
+        return step
+
+    def load(self, path, models=2):
+        from PySide6.QtCore import Qt
+
+        from fourfold_app.dialogs.importer import ImportDialog
+
+        def dialog():
+            return self.window.findChildren(ImportDialog)[-1]
+
+        def confirm():
+            for item in dialog().columns.scores.findItems("model_", Qt.MatchFlag.MatchStartsWith)[:models]:
+                item.setCheckState(Qt.CheckState.Checked)
+            dialog().accept()
+
+        self.document.saved = self.document.project
+        before = self.document.project.dataset
+        opening = self.watch(lambda: self.window.files.open_path(path), lambda: not dialog().busy)
+        analysing = self.watch(confirm, lambda: self.document.project.dataset is not before)
+        return opening[0] + analysing[0], max(opening[1], analysing[1])
+
+    def tabs(self):
+        return [self.watch(lambda: self.window.results.turn(1)) for _ in range(self.window.results.bar.count())]
+
+    def outputs(self, folder):
+        from fourfold_app import exporting
+
+        document, files = self.document, self.window.files
+        exporting.ask_target = lambda parent, name, suffix: folder / f"output.{suffix}"
+        yield "Save", self.watch(files.save)
+        yield "Export CSV", self.watch(lambda: exporting.export_csv(self.window, document))
+        yield "Export PDF", self.watch(lambda: exporting.export_pdf(document, folder / "output.pdf"))
+        yield "Reopen the project", self.watch(lambda: files.open_path(folder / "output.fourfold"))
+
+    def close(self):
+        self.document.saved = self.document.project
+        self.window.close()
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["FOURFOLD_HOME"] = folder
+        launch()
+        path, bench = file_of(10_000_000), Bench()
+        print(f"Keystroke: {bench.keystroke():.1f} ms (goal 16)")
+        print(
+            "Load and analyse 10 million rows: {:.1f} s, longest stall {:.0f} ms (goal 100)".format(*bench.load(path))
+        )
+        print(f"Drag step: {bench.drag():.1f} ms on Cut-off, {bench.drag('metrics'):.1f} ms on Overview (goal 16)")
+        print(f"Visit every tab: longest stall {max(stall for _, stall in bench.tabs()):.0f} ms")
+        for job, (seconds, stall) in bench.outputs(Path(folder)):
+            print(f"{job}: {seconds:.1f} s, longest stall {stall:.0f} ms (goal 100)")
+        bench.close()
