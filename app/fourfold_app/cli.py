@@ -66,10 +66,9 @@ def _layout(options: Namespace) -> Layout:
 def _report(options: Namespace) -> Project:
     file, layout = DataFile.at(options.file), _layout(options)
     pair = options.positive_column, options.negative_column
-    lists = map(tuple, (options.positive, options.negative, options.exclude))
-    choices = Choices(
-        options.truth, tuple(options.score), tuple(options.predicted), options.count, options.group, *lists, pair if any(pair) else None
-    )  # fmt: skip
+    labels: dict[str, Any] = {role: tuple(getattr(options, role)) for role in ("positive", "negative", "exclude")}
+    columns = options.truth, tuple(options.score), tuple(options.predicted), options.count, options.group
+    choices = Choices(*columns, **labels, class_columns=pair if any(pair) else None)
     if is_project(file):
         if (choices, layout) != (Choices(), Layout()):
             raise InputError(

@@ -63,9 +63,14 @@ def write(
     window, dataset = document.window, document.project.dataset
     origin = document.origins.get(dataset) if dataset else None
 
+    def fill(progress: Progress, stream: BinaryIO) -> None:
+        writer(stream, progress)
+        # The last chance for Cancel to keep the earlier file.
+        progress(1)
+
     def work(progress: Progress) -> None:
         protect_data(path, dataset, origin.path if origin else None)
-        write_files({path: lambda stream: (writer(stream, progress), progress(1))})
+        write_files({path: partial(fill, progress)})
 
     def done(_: None) -> None:
         QApplication.sendEvent(window, QStatusTipEvent(f"Saved {path.name}"))

@@ -204,7 +204,10 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for text, field in rows:
-        layout.addRow(*([text] if text else []), field)
+        if text:
+            layout.addRow(text, field)
+        else:
+            layout.addRow(field)
     return layout
 
 

@@ -76,11 +76,11 @@ class TypedTable:
     def pasted(self, text: str) -> "TypedTable":
         """Filled from a 2×2 block laid out like the grid. Headings, and totals that add up, may come with it."""
         rows = [row for row in split_block(text) if sum(map(is_count, row)) >= 2]
+        # Classes called 1 and 0 make headings that look like counts.
+        if len(rows) == 3 and all(len(row) == 3 for row in rows[1:]) and [row[0] for row in rows[1:]] == rows[0][-2:]:
+            rows = [row[1:] for row in rows[1:]]
         width = min((len(row) - next(i for i, cell in enumerate(row) if is_count(cell)) for row in rows), default=0)
         block = [row[-width:] for row in rows]
-        # Classes called 1 and 0 make headings that look like counts.
-        if len(block) == width == 3 and [row[0] for row in block[1:]] == block[0][1:]:
-            block, width = [row[1:] for row in block[1:]], 2
         if not (2 <= len(block) <= 3 and 2 <= width <= 3):
             raise InputError("Paste two rows of two counts, laid out as in the grid.")
         for line in (*block, *zip(*block, strict=True)):

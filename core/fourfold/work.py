@@ -1,8 +1,9 @@
 """Progress reports and threads for slow work."""
 
 import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -14,6 +15,8 @@ Progress = Callable[[float], None]
 THREADS = min(os.cpu_count() or 1, 8)
 # Below this many elements, starting threads costs more than it saves.
 WORTH_THREADS = 200_000
+# Arrays of this many doubles, with their temporaries, stay in the processor's cache.
+BLOCK = 1 << 15
 
 
 def unwatched(fraction: float) -> None:
@@ -34,3 +37,15 @@ def in_parallel(
     finally:
         pool.shutdown(cancel_futures=True)
     return values
+
+
+def streamed(function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
+    """`function` of each item, in order, on threads that work only a few items ahead."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        ahead: deque[Future[Value]] = deque()
+        for item in items:
+            ahead.append(pool.submit(function, item))
+            if len(ahead) > THREADS + 1:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()

@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from data import file_of, predictions, report_command, timed_process
 
 import fourfold
+from data import file_of, predictions, report_command, timed_process
 
 ROWS = 10_000_000
 

@@ -5,10 +5,9 @@ import tempfile
 import time
 from pathlib import Path
 
+import fourfold
 from data import file_of, report_command, table, timed_process
 from window import Bench
-
-import fourfold
 
 SHAPES = ("plain", "ties", "rare", "sorted", "text labels", "20 classifiers", "50 groups", "Parquet", "Excel")
 SIZES = (1000, 100_000, 10_000_000)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -74,7 +75,7 @@ class Bench:
         QTimer.singleShot(0, start)
         loop.exec()
         timer.stop()
-        return ticks[-1] - ticks[0], 1000 * max(b - a for a, b in zip(ticks, ticks[1:], strict=False))
+        return ticks[-1] - ticks[0], 1000 * max(b - a for a, b in pairwise(ticks))
 
     def steps(self, actions):
         """The median ms from an input event until everything that it changed has been painted."""

@@ -15,9 +15,12 @@ class CellRowsDialog(Dialog):
         assert data
         name = cell_names(c.settings)[cell]
         super().__init__(document.window, name)
-        self.view = ListingView(
-            lambda: self.view.listing is not None and export_listing(self, document, self.view.listing, name.lower())
-        )
+
+        def export() -> None:
+            if self.view.listing is not None:
+                export_listing(self, document, self.view.listing, name.lower())
+
+        self.view = ListingView(export)
         self.setLayout(column(self.view, self.buttons(), margin=8))
         self.resize(640, 460)
         where = f"{c.name} {words.rule(c.scored)}" if c.scored else c.name

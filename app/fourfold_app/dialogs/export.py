@@ -12,8 +12,8 @@ from fourfold.project import Project
 from fourfold.report.sections import OPTIONAL, SECTIONS, Report
 from fourfold_app import exporting
 from fourfold_app.document import Document
+from fourfold_app.fields import text_entry
 from fourfold_app.jobs import Job, Steps
-from fourfold_app.panels.fields import text_entry
 from fourfold_app.render.pdf import Printout
 from fourfold_app.widgets import STRETCH, Dialog, button, choice, column, complain, form, holding, label, row, select
 
@@ -38,8 +38,9 @@ class ExportDialog(Dialog):
         self.title.setText(options.title)
         self.author.setText(options.author)
         select(self.paper, options.paper)
-        self.sections = {key: QCheckBox(SECTIONS[key].title, checked=key not in options.omitted) for key in OPTIONAL}
-        for box in self.sections.values():
+        self.sections = {key: QCheckBox(SECTIONS[key].title) for key in OPTIONAL}
+        for key, box in self.sections.items():
+            box.setChecked(key not in options.omitted)
             box.clicked.connect(self._tick)
             box.hide()
         self.picture = QLabel("Completing the analysis…", alignment=Qt.AlignmentFlag.AlignCenter)
@@ -66,7 +67,12 @@ class ExportDialog(Dialog):
         self._job: Job = document.jobs.start(
             "Completing the analysis", exporting.reporter(document), self._reported, self._failed
         )
-        self.finished.connect(lambda _: (self._timer.stop(), self._job.cancel()))
+        self.finished.connect(self._release)
+
+    def _release(self) -> None:
+        self._timer.stop()
+        self._job.cancel()
+        self._report = self.printout = None
 
     def _with(self, **changes: Any) -> Project:
         project = self._document.project

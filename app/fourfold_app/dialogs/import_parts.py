@@ -13,7 +13,7 @@ from fourfold import InputError
 from fourfold.dataset import DECIMALS, SEPARATORS, Choices, Layout
 from fourfold.entries import parse_count
 from fourfold.files.cells import key
-from fourfold_app.panels.fields import Entry
+from fourfold_app.fields import Entry
 from fourfold_app.render.table_view import make_plain
 from fourfold_app.widgets import STRETCH, choice, column, form, holding, label, row, select, set_options
 

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from fourfold import InputError
-from fourfold_app.panels.fields import Entry
+from fourfold_app.fields import Entry
 from fourfold_app.widgets import column, form, label, show_text
 
 Question = tuple[str, str, Callable[[str], Any]]

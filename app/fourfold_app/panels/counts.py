@@ -14,8 +14,8 @@ from fourfold.report.overview import cell_names
 from fourfold.stats.counts import Counts
 from fourfold.typed import TypedTable
 from fourfold_app.document import Document
+from fourfold_app.fields import Entry, text_entry
 from fourfold_app.panels.classes import ClassNames
-from fourfold_app.panels.fields import Entry, text_entry
 from fourfold_app.panels.grid import CountsGrid, Grid
 from fourfold_app.widgets import button, choice, column, form, holding, label, row, select, set_options, show_text
 

@@ -9,7 +9,7 @@ from fourfold.project import Project
 from fourfold.report import words
 from fourfold.stats.cutoffs import CHOSEN, FIXED, RULES
 from fourfold_app.document import Document
-from fourfold_app.panels.fields import Field
+from fourfold_app.fields import Field
 from fourfold_app.widgets import choice, column, form, label, select, show_text
 
 KINDS = {key: rule.name for key, rule in RULES.items()} | {FIXED: "A value I specify", CHOSEN: "Picked by hand"}

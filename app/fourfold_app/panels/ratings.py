@@ -9,8 +9,8 @@ from fourfold import InputError
 from fourfold.project import Project
 from fourfold.typed import MAX_CATEGORIES, RatingRow, Ratings
 from fourfold_app.document import Document
+from fourfold_app.fields import Entry, text_entry
 from fourfold_app.panels.classes import ClassNames
-from fourfold_app.panels.fields import Entry, text_entry
 from fourfold_app.panels.grid import CountsGrid
 from fourfold_app.widgets import ElidedLabel, button, column, label, order_tabs, row, show_text
 

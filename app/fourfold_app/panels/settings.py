@@ -12,7 +12,7 @@ from fourfold.report import words
 from fourfold.stats.auc import AUC_INTERVALS
 from fourfold.stats.proportions import PROPORTION_METHODS
 from fourfold_app.document import Document
-from fourfold_app.panels.fields import Field
+from fourfold_app.fields import Field
 from fourfold_app.widgets import choice, column, form, holding, select
 
 
@@ -80,7 +80,9 @@ class SettingsPanel(QWidget):
             ("", self.no_reference),
         )
         self._body = holding(self._form)
-        self.toggle = QToolButton(text="Settings", checkable=True, autoRaise=True)
+        self.toggle = QToolButton(autoRaise=True)
+        self.toggle.setText("Settings")
+        self.toggle.setCheckable(True)
         self.toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggle.toggled.connect(self.refresh)
         self.setLayout(column(self.toggle, self._body))

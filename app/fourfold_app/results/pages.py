@@ -79,8 +79,8 @@ class BlocksPage(Page):
         }
         spare, self.views, self._shape = self.views, [], shape
         while item := self._stack.takeAt(0):
-            if line := item.layout():
-                line.deleteLater()
+            if old_line := item.layout():
+                old_line.deleteLater()
         for kind, run in groupby(shape):
             view_type, make = makers[kind]
             for position, _ in enumerate(run):

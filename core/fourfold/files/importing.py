@@ -59,7 +59,8 @@ def _check(choices: Choices) -> None:
 def read_columns(table: Table, choices: Choices, progress: Progress = unwatched) -> Columns:
     labels = (choices.truth, *choices.predicted, choices.group)
     numbers = (*choices.scores, choices.count, *(choices.class_columns or ()))
-    return table.read(*({table.position(name) for name in names if name} for names in (labels, numbers)), progress)
+    as_labels, as_numbers = ({table.position(name) for name in names if name} for names in (labels, numbers))
+    return table.read(as_labels, as_numbers, progress)
 
 
 def label_roles(table: Table, columns: Columns, choices: Choices) -> list[tuple[Labels, Roles]]:

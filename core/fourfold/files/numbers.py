@@ -61,7 +61,8 @@ class NumberCells:
 
 class NumberCollector:
     def __init__(self) -> None:
-        self._values: list[Floats] = [np.empty(0)]
+        # It grows in place, where a list of pieces would need twice the memory to be joined.
+        self._values = bytearray()
         self._texts = [pd.Series([], dtype="str")]
         self._length = 0
 
@@ -69,18 +70,17 @@ class NumberCollector:
         cells = cells.set_axis(pd.RangeIndex(self._length, self._length + len(cells)))
         self._length += len(cells)
         if cells.dtype.kind in "fiu":
-            self._values.append(cells.to_numpy(float, na_value=np.nan))
+            self._values += cells.to_numpy(float, na_value=np.nan).tobytes()
             return
         values = np.full(len(cells), np.nan)
         if cells.dtype == object:
             native = np.array([isinstance(cell, float) for cell in cells], bool)
             values[native], cells = cells[native].to_numpy(float), cells[~native]
-        self._values.append(values)
+        self._values += values.tobytes()
         self._texts.append(cells.dropna().astype("str"))
 
     def finish(self) -> NumberCells:
-        values, self._values = np.concatenate(self._values), []
-        return NumberCells(values, pd.concat(self._texts))
+        return NumberCells(np.frombuffer(self._values), pd.concat(self._texts))
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,10 @@ class Numbers:
     below: float | None
     above: float | None
     notices: tuple[str, ...]
+
+
+def _first(mask: "pd.Series[bool]") -> int:
+    return int(mask.index[mask.argmax()])
 
 
 @dataclass(frozen=True)
@@ -116,15 +120,13 @@ class NumberReader:
         shown = {mark: only for mark, other in (".,", ",.") if (only := fits[mark] & ~fits[other]).any()}
         if len(shown) == 2:
             rare = min(shown.values(), key=lambda only: only.sum())
-            raise self._refuse(
-                int(rare.idxmax()), "has a different decimal mark from the rest of the column. Use one mark."
-            )
+            raise self._refuse(_first(rare), "has a different decimal mark from the rest of the column. Use one mark.")
         if shown or self.hint:
             return next(iter(shown), self.hint)
         two_ways = fits["."] & texts.str.contains("," if self.point_assumed else "[.,]")
         if two_ways.any():
             complaint = "can be read two ways. Say whether the decimal mark is a point or a comma (--decimal)."
-            raise self._refuse(int(two_ways.idxmax()), complaint, "decimal")
+            raise self._refuse(_first(two_ways), complaint, "decimal")
         return "."
 
     def _parse(self, texts: "pd.Series[str]") -> "pd.Series[float]":
@@ -133,7 +135,7 @@ class NumberReader:
         fits = {mark: texts.str.fullmatch(form) for mark, form in FORMS.items()}
         mark = self._mark(fits, texts)
         if not fits[mark].all():
-            position = int(fits[mark].idxmin())
+            position = _first(~fits[mark])
             if fits["."].loc[position] or fits[","].loc[position]:
                 raise self._refuse(position, f'does not have "{mark}" as its decimal mark (--decimal).', "decimal")
             raise self._refuse(
@@ -147,7 +149,7 @@ class NumberReader:
             shifted = percent & ~texts.str.contains("[ei]")
             values = texts.mask(shifted, texts + "e-2").astype("float64[pyarrow]").astype(float)
             if (np.abs(values[~percent]) > 0).any() or (np.abs(self.cells.values) > 0).any():
-                raise self._refuse(int(percent.idxmax()), "is a percentage, but other values in the column are not.")
+                raise self._refuse(_first(percent), "is a percentage, but other values in the column are not.")
             return values.mask(percent & ~shifted, values / 100)
         return texts.astype("float64[pyarrow]").astype(float)
 
@@ -182,6 +184,8 @@ class NumberReader:
         values, coded = values.copy(), np.zeros(len(values), bool)
         texts = texts.str.lower()
         if not texts.str.isascii().all():
+            wide = texts.str.contains("[\uff01-\uff5e\u3000]")
+            texts[wide] = texts[wide].str.normalize("NFKC")
             for old, new in (
                 ("[\u00a0\u202f\u2009]", " "),
                 ("[−–]", "-"),

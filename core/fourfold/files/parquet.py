@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -25,7 +26,7 @@ class ParquetTable(Table):
             self._check_rows(self._total)
             self._fields = [field.name for field in parquet.schema_arrow if not pa.types.is_nested(field.type)]
             size = max(min(SAMPLE_ROWS, SAMPLE_CELLS // max(len(self._fields), 1)), 30)
-            first = next(parquet.iter_batches(size, columns=self._fields), [])
+            first: Any = next(parquet.iter_batches(size, columns=self._fields), [])
             columns = [["" if cell is None else str(cell) for cell in column.to_pylist()] for column in first]
         self._take_head([self._fields, *map(list, zip(*columns, strict=True))])
         self.asked = asked

@@ -132,7 +132,7 @@ def read_project(file: DataFile, progress: Progress = unwatched, edits: bytes | 
                 _require(envelope.format == FORMAT and envelope.version >= 1, "contents")
                 if envelope.version <= VERSION:
                     _check(manifest := msgspec.json.decode(text, type=_Manifest))
-                    dataset = manifest.about and _dataset(archive, manifest.about, manifest.split, progress)
+                    dataset = _dataset(archive, manifest.about, manifest.split, progress) if manifest.about else None
                     return replace(Project(dataset=dataset), **{name: getattr(manifest, name) for name in _SHARED})
         except (
             zipfile.BadZipFile,

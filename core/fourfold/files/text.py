@@ -6,33 +6,35 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TextIO
+from typing import Any, TextIO
 
 import charset_normalizer
 import clevercsv
 import pandas as pd
 
-from fourfold.dataset import Layout
+from fourfold.dataset import MAX_ROWS, Layout
 from fourfold.errors import InputError
 from fourfold.files.header import check_totals
 from fourfold.files.numbers import NATIVE_MISSING, is_plain
 from fourfold.files.source import DataFile
 from fourfold.files.table import SAMPLE_CELLS, SAMPLE_ROWS, Table
-from fourfold.work import Progress
+from fourfold.work import Progress, streamed
 
 BLOCK = 1 << 20
+BLOCK_SIZE = 4 * BLOCK
 LAST_ROWS = 5
 
 
-@dataclass
-class _Survey:
-    """The rows after the header: how many, which are empty, and the last few."""
+@dataclass(frozen=True)
+class _Block:
+    """Whole rows as UTF-8. `filled` has the numbers of those that are not empty, or None for all; `last`, the final few."""
 
-    rows: int = 0
-    empty: list[int] = field(default_factory=list)
-    last: dict[int, list[str]] = field(default_factory=dict)
+    text: bytes
+    rows: range
+    filled: list[int] | None
+    last: dict[int, list[str]]
 
 
 def _encoding(file: DataFile) -> str:
@@ -74,7 +76,8 @@ class TextTable(Table):
             rows[header - 1].insert(0, "")
             self.notices.clear()
             self._take_head(rows)
-        self._survey: _Survey | None = None
+        # pandas has a cost for each column of each block, so a wide file is read in larger ones.
+        self._block_size = BLOCK_SIZE * min(len(self.names) // 1000 + 1, 16)
 
     @contextmanager
     def _text(self) -> Iterator[TextIO]:
@@ -106,59 +109,77 @@ class TextTable(Table):
                     "Close it or remove it."
                 ) from error
 
-    @contextmanager
-    def _body(self) -> Iterator[TextIO]:
-        """The text after the header."""
-        with self._text() as stream:
-            deque(islice(csv.reader(stream, delimiter=self.layout.separator), self._skipped()), 0)
-            yield stream
+    def _refuse_too_long(self, progress: Progress) -> None:
+        """Counts the lines of a file that looks near the limit, which is far quicker than reading them."""
+        start = self.file.start(BLOCK)
+        end = max((b"\n", b"\r"), key=start.count)
+        if not self.asked.last_row and self.stamp[0] * start.count(end) / len(start) > MAX_ROWS / 2:
+            with self.file.open() as stream:
+                lines = -next(iter(self.sample))
+                while block := stream.read(BLOCK):
+                    self._check_rows(lines := lines + block.count(end))
+                    progress(0)
 
-    def _skipped(self) -> int:
-        return next(iter(self.sample)) - 1
-
-    def _quick_survey(self, progress: Progress) -> _Survey | None:
-        """None unless every line plainly has one field for each column."""
+    def _regular_rows(self, block: bytes) -> int:
+        """The number of lines, if each plainly has one field for each column and is not empty; else 0."""
         separator = self.layout.separator.encode()
         line = separator * (len(self.names) - 1) + b"\n"
-        others = bytes(set(range(256)) - set(separator + b'"\n'))
-        rows, tail, regular = 0, b"", not self.asked.last_row and len(self.names) > 1 and separator != b" "
-        with self._body() as stream:
-            while block := (stream.read(BLOCK) + stream.readline(BLOCK)).encode():
-                if b"\0" in block:
-                    raise InputError(f"{self.file.name} is damaged: it has zero bytes after row {rows + 1:,}.")
-                block = block.rstrip(b"\n") + b"\n" if len(block) < BLOCK else block
-                skeleton = block.translate(None, others)
-                count = skeleton.count(b"\n")
-                rows, tail = rows + count, tail[-BLOCK // 16 :] + block
-                if regular and b'"' in skeleton:
-                    skeleton = re.sub(b'"[^"\n]*"', b"", skeleton.replace(b'""', b""))
-                regular = regular and skeleton == line * count and b"\n" + line not in tail
-                self._check_rows(min(rows, self.asked.last_row or rows))
-                progress(stream.buffer.tell() / self.stamp[0])
-        if not regular:
-            return None
-        ends = tail.rsplit(b"\n", LAST_ROWS + 1)[:-1][-LAST_ROWS:]
-        first = self._skipped() + rows - len(ends) + 1
-        return _Survey(
-            rows, [], dict(enumerate(self._records((end.decode(errors="replace") for end in ends), first), first))
-        )
+        if separator == b" " or line == b"\n":
+            return 0
+        skeleton = block.translate(None, bytes(set(range(256)) - set(separator + b'"\n')))
+        if b'"' in skeleton:
+            block = block.replace(b'""', b"")
+            skeleton = re.sub(b'"[^"\n]*"', b"", skeleton.replace(b'""', b""))
+        count = len(skeleton) // len(line)
+        return count if skeleton == line * count and b"\n" + line not in block and not block.startswith(line) else 0
 
-    def _full_survey(self, progress: Progress) -> _Survey:
+    def _audited(self, text: str, stream: TextIO, first: int) -> _Block:
         """Checks each row, since pandas would pad a short one and cut a long one without a word."""
-        survey, width, first = _Survey(), len(self.names), self._skipped() + 1
-        last: deque[tuple[int, list[str]]] = deque(maxlen=LAST_ROWS)
-        with self._body() as stream:
-            records = islice(self._records(stream, first), self.asked.last_row and self.asked.last_row - first + 1)
-            for number, row in enumerate(records, first):
-                if not number % 20_000:
-                    progress(stream.buffer.tell() / self.stamp[0])
-                if not "".join(row).strip():
-                    survey.empty.append(number)
-                    continue
+        queue, rest = deque(io.StringIO(text)), []
+        width, filled, last = len(self.names), [], deque[tuple[int, list[str]]](maxlen=LAST_ROWS)
+
+        def lines() -> Iterator[str]:
+            while queue:
+                yield queue.popleft()
+            # A quoted cell may run on past the end of the block.
+            for line in iter(stream.readline, ""):
+                rest.append(line)
+                yield line
+
+        for number, row in enumerate(self._records(lines(), first), first):
+            if "".join(row).strip():
                 if len(row) != width and (len(row) < width or "".join(row[width:]).strip()):
                     raise self._ragged(number, row)
+                filled.append(number)
                 last.append((number, row))
-        return replace(survey, rows=last[-1][0] - first + 1, last=dict(last))
+            if not queue or number == self.asked.last_row:
+                break
+        return _Block((text + "".join(rest)).encode(), range(first, number + 1), filled, dict(last))
+
+    def _blocks(self, progress: Progress) -> Iterator[_Block]:
+        """The data in pieces of whole rows, each checked."""
+        first, last = next(iter(self.sample)), dict[int, list[str]]()
+        with self._text() as stream:
+            deque(islice(csv.reader(stream, delimiter=self.layout.separator), first - 1), 0)
+            while first <= (self.asked.last_row or first) and (
+                text := stream.read(self._block_size) + stream.readline()
+            ):
+                if "\0" in text:
+                    raise InputError(f"{self.file.name} is damaged: it has zero bytes after row {first - 1:,}.")
+                encoded = text.encode()
+                rows = range(first, first + self._regular_rows(encoded))
+                if rows and rows[-1] <= (self.asked.last_row or rows[-1]):
+                    ends = text[-BLOCK // 8 :].rsplit("\n", LAST_ROWS + 1)[1:-1][-LAST_ROWS:]
+                    closing = zip(rows[-len(ends) :], csv.reader(ends, delimiter=self.layout.separator), strict=False)
+                    block = _Block(encoded, rows, None, dict(closing))
+                else:
+                    block = self._audited(text, stream, first)
+                first, last = block.rows.stop, dict([*last.items(), *block.last.items()][-LAST_ROWS:])
+                self._check_rows(first - next(iter(self.sample)))
+                progress(stream.buffer.tell() / self.stamp[0])
+                yield block
+        if not self.asked.last_row:
+            check_totals(last, self.sample, self.names)
 
     def _ragged(self, number: int, row: list[str]) -> InputError:
         check_totals({number: row}, self.sample, self.names)
@@ -174,38 +195,34 @@ class TextTable(Table):
         )
 
     def _chunks(self, labels: set[int], numbers: set[int], progress: Progress) -> Iterator[pd.DataFrame]:
-        if not self._survey:
-            survey = self._quick_survey(lambda done: progress(done / 5)) or self._full_survey(
-                lambda done: progress(0.2 + done / 5)
-            )
-            if not self.asked.last_row:
-                check_totals(survey.last, self.sample, self.names)
-            self._survey = survey
+        separator = self.layout.separator
         decimal = self.asked.decimal or self.decimal_hint or "."
-        decimal = "." if decimal == self.layout.separator else decimal
-        native = {c for c in numbers - labels if is_plain(self.sample_column(c), decimal, self.layout.separator == ",")}
-        empty = pd.Index(self._survey.empty)
-        with self._body() as stream:
-            for chunk in pd.read_csv(
-                stream,
-                sep=self.layout.separator,
+        decimal = "." if decimal == separator else decimal
+        native = {c for c in numbers - labels if is_plain(self.sample_column(c), decimal, separator == ",")}
+
+        missing: Any = dict.fromkeys(native, NATIVE_MISSING)
+
+        def parse(block: _Block) -> pd.DataFrame:
+            chunk = pd.read_csv(
+                io.BytesIO(block.text),
+                sep=separator,
                 header=None,
                 names=list(range(len(self.names))),
                 index_col=False,
                 usecols=sorted(labels | numbers),
                 dtype={c: "str" if c in numbers else "category" for c in (labels | numbers) - native},
                 keep_default_na=False,
-                na_values=dict.fromkeys(native, NATIVE_MISSING),
+                na_values=missing,
                 decimal=decimal,
                 skipinitialspace=True,
                 skip_blank_lines=False,
                 low_memory=False,
-                nrows=self._survey.rows,
-                chunksize=max(min(100_000, 2_000_000 // len(self.names)), 20),
-            ):
-                chunk.index += self._skipped() + 1
-                progress(0.4 + 0.6 * stream.buffer.tell() / self.stamp[0])
-                yield chunk[empty.get_indexer(chunk.index) < 0] if len(empty) else chunk
+                nrows=len(block.rows),
+            ).set_axis(block.rows)
+            return chunk if block.filled is None else chunk.loc[block.filled]
+
+        self._refuse_too_long(progress)
+        yield from streamed(parse, (block for block in self._blocks(progress) if block.filled != []))
 
 
 def _separator(lines: list[str]) -> str:

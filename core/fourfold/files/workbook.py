@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -61,10 +62,8 @@ class WorkbookTable(Table):
                     f'There is no sheet "{asked.sheet}". The sheets are {quoted(list(self.sheets))}.', "sheet"
                 )
             # A cover sheet of notes has a single column.
-            sheets = (book.get_sheet_by_name(name) for name in wanted)
-            self._sheet = next((s for s in sheets if s.width > 1 and s.height > 1), None) or book.get_sheet_by_name(
-                wanted[0]
-            )
+            load = partial(book.get_sheet_by_name, load_merged_cells=False)
+            self._sheet = next((s for s in map(load, wanted) if s.width > 1 and s.height > 1), None) or load(wanted[0])
         except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
             raise InputError(
                 f"{file.name} is damaged, protected by a password or not a workbook ({error}). Save it again."

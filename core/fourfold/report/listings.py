@@ -16,7 +16,7 @@ from fourfold.stats.metrics import ALL_METRICS, Metric
 from fourfold.stats.proportions import PROPORTION_METHODS
 from fourfold.stats.ratios import ratio_limits
 from fourfold.stats.result import Floats, Result, estimate
-from fourfold.work import THREADS, Progress, in_parallel, unwatched
+from fourfold.work import Progress, streamed, unwatched
 
 CHUNK = 50_000
 SHORT_NAMES = {"ppv": "PPV", "npv": "NPV", "lr_positive": "LR+", "lr_negative": "LR−"}
@@ -190,7 +190,6 @@ def write_listings(
 
     stream.write(codecs.BOM_UTF8 * mark)
     jobs = [(listing, first) for listing in listings for first in range(0, max(len(listing), 1), CHUNK)]
-    for at in range(0, len(jobs), 2 * THREADS):
-        for text in in_parallel(encoded, jobs[at : at + 2 * THREADS], len(jobs) * CHUNK):
-            stream.write(text)
-        progress(min((at + 2 * THREADS) / len(jobs), 1))
+    for done, text in enumerate(streamed(encoded, jobs), 1):
+        stream.write(text)
+        progress(done / len(jobs))

@@ -94,7 +94,7 @@ def roc_figure(analysis: Analysis, shown: tuple[Classifier, ...], focus: Classif
         label = f"{c.name}: {'AUC' if c.scored else 'single-point AUC'} {auc}"
         width = 2.2 if c is focus or len(drawn) <= 3 else 1.4
         path = rates(c.scored.curve) if c.scored else ((0, x, 1), (0, y, 1))
-        lines.append(Layer("line", *path, c.index, label, width, not c.scored))
+        lines.append(Layer("line", path[0], path[1], c.index, label, width, not c.scored))
         marks.append(Layer("points", (x,), (y,), c.index, size=12 if c is focus else 9, moving=True))
     if focus and focus.scored:
         pointer = probe(focus, *(part[1:] for part in rates(focus.scored.curve)))
@@ -104,7 +104,8 @@ def roc_figure(analysis: Analysis, shown: tuple[Classifier, ...], focus: Classif
             figures = (f"{e.name} {words.with_interval(e.result, e.style)}" for e in overview.headline(drawn[at])[:2])
             return "\n".join([drawn[at].name, *figures])
 
-        pointer = Probe(*np.reshape(list(points.values()), (-1, 2)).T, describe)
+        fpr, tpr = np.reshape(list(points.values()), (-1, 2)).T
+        pointer = Probe(fpr, tpr, describe)
     curves, level = any(c.scored for c in shown), words.percent(analysis.settings.level)
     caption = "Each symbol marks the cut-off in use." if curves else "Each table is one point, joined to the corners."
     caption = (

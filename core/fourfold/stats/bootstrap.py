@@ -155,7 +155,7 @@ def resample_cutoff(curve: Curve, cutoff: Cutoff, plan: Plan, progress: Progress
         sensitivity = (resampled.tp[rows, best] - steps.tp[best]) / steps.positives
         specificity = (steps.fp[best] - resampled.fp[rows, best]) / steps.negatives
         fits = np.column_stack([curve.in_units(steps.thresholds[best]), sensitivity, specificity])
-        return fits[np.isfinite(merits[rows, best])]
+        return np.compress(np.isfinite(merits[rows, best]), fits, axis=0)
 
     fits = _run(steps, plan, [refit], progress)[0]
     optimism = fits[:, 1:].sum(axis=0) / max(len(fits), 1)

@@ -38,8 +38,11 @@ def _centred_placements(curve: Curve, scores: Floats, side: int, weights: Floats
     """Each row's placement value less the AUC, times the root of its frequency."""
     order = np.argsort(scores)
     if weights is None:
-        placement, subjects = curve.steps.placements()[side]
-        out[order[:: -curve.sign]] = np.repeat(placement - curve.auc, subjects.astype(np.intp))
+        waiting = order[:: -curve.sign]
+        for placement, subjects in curve.steps.placements(side):
+            values = np.repeat(placement - curve.auc, subjects.astype(np.intp))
+            out[waiting[: len(values)]] = values
+            waiting = waiting[len(values) :]
         return
     other, ranked = (curve.negatives, curve.positives)[side], scores[order] * curve.sign
     beaten = (other.below(ranked) + other.below(ranked, "right")) / (2 * other.size)
@@ -54,17 +57,20 @@ def paired_variances(
     sizes = curves[0].positives.size, curves[0].negatives.size
     if min(sizes) < 2:
         return {}
-    placements = [np.empty((len(curves), len(rows))) for rows in scores[0]]
 
-    def place(job: tuple[int, int]) -> None:
-        index, side = job
-        _centred_placements(
-            curves[index], scores[index][side], side, weights[side] if weights else None, placements[side][index]
+    def placements(side: int) -> Floats:
+        rows, own = np.empty((len(curves), len(scores[0][side]))), weights[side] if weights else None
+        in_parallel(
+            lambda index: _centred_placements(curves[index], scores[index][side], side, own, rows[index]),
+            range(len(curves)),
+            rows.size,
+            lambda done: progress((side + done) / 2),
         )
+        return rows
 
-    in_parallel(place, [(index, side) for index in range(len(curves)) for side in (0, 1)], curves[0].rows, progress)
     variances = dict.fromkeys(combinations(range(len(curves)), 2), 0.0)
-    for rows, n in zip(placements, sizes, strict=True):
+    for side, n in enumerate(sizes):
+        rows = placements(side)
         products = rows @ rows.T
         for a, b in variances:
             squares = products[a, a] + products[b, b] - 2 * products[a, b]

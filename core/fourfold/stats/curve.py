@@ -13,10 +13,7 @@ from fourfold.stats.numeric import two_sided_p
 from fourfold.stats.result import Floats, Numbers, Result, undefined
 from fourfold.stats.scores import SortedScores
 from fourfold.stats.steps import Steps
-from fourfold.work import in_parallel
-
-# Searching a block of sorted scores within its own stretch of the other class stays in the processor's cache.
-BLOCK = 1 << 15
+from fourfold.work import BLOCK, in_parallel
 
 
 def _steps(positives: SortedScores, negatives: SortedScores) -> Steps:
@@ -134,7 +131,8 @@ class Curve:
             step = bisect_left(range(len(steps.tp)), taken, key=lambda at: steps.tp[at] + steps.fp[at])
             step = min(step, len(steps.tp) - 1)
             tp = steps.tp[step - 1 : step + 1]
-            found.append(float(np.interp(taken, tp + (steps.fp_before[step], steps.fp[step]), tp)) / steps.positives)
+            reached = np.add(tp, (steps.fp_before[step], steps.fp[step]))
+            found.append(float(np.interp(taken, reached, tp)) / steps.positives)
         return found
 
     def landmarks(self, even: int, tails: int) -> Floats:

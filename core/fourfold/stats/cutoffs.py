@@ -13,6 +13,7 @@ from fourfold.stats.counts import Counts
 from fourfold.stats.curve import Curve
 from fourfold.stats.result import Numbers
 from fourfold.stats.steps import Steps
+from fourfold.work import BLOCK
 
 MAX_TIES = 1000
 
@@ -107,8 +108,8 @@ def choose(curve: Curve, request: Request) -> Cutoff:
     """The best cut-off by a rule. Ties are found in exact arithmetic, and the most specific is taken."""
     if request.kind not in RULES:
         return Cutoff(request.number, request)
-    rule, steps, block = RULES[request.kind], curve.steps, 1 << 15
-    merits = np.concatenate([request.merits(steps, slice(at, at + block)) for at in range(0, len(steps.tp), block)])
+    rule, steps = RULES[request.kind], curve.steps
+    merits = np.concatenate([request.merits(steps, slice(at, at + BLOCK)) for at in range(0, len(steps.tp), BLOCK)])
     if curve.negatives.values[-1] == np.inf:
         merits[0] = -np.inf
     highest = merits.max()

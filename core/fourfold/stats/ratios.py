@@ -26,7 +26,8 @@ def _koopman(x1: Floats, n1: Floats, x2: Floats, n2: Floats, z: float) -> Limits
         variance = p1 * (1 - p1) / n1 + ratio**2 * p2 * (1 - p2) / n2
         return x1 / n1 - ratio * x2 / n2 > bound * np.sqrt(np.maximum(variance, 0))
 
-    lower, upper = np.exp(bisect(below_root, np.full((2, len(x1)), -LOG_RANGE), LOG_RANGE, steps=56))
+    # The range is lopsided so that no trial ratio is exactly 1, where two full proportions give a score of 0/0.
+    lower, upper = np.exp(bisect(below_root, np.full((2, len(x1)), -LOG_RANGE), LOG_RANGE + 1, steps=56))
     return np.where(x1 == 0, 0, lower), np.where(x2 == 0, np.inf, upper)
 
 

@@ -8,9 +8,8 @@ import numpy as np
 from fourfold.stats.numeric import critical_z, expit, logit
 from fourfold.stats.result import Floats, Result, estimate, undefined
 from fourfold.stats.scores import SortedScores
-from fourfold.work import in_parallel
+from fourfold.work import BLOCK, in_parallel
 
-BLOCK = 1 << 15
 # A large sample is first fitted on this many ranks of each class, which leaves one or two passes over all rows.
 WARM_UP = 20_000
 

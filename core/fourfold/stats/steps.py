@@ -1,5 +1,6 @@
 """A ROC curve as counts at its corners, and the figures that follow from them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from fourfold.stats.counts import Counts
 from fourfold.stats.result import Floats, Numbers
+from fourfold.work import BLOCK
 
 
 class PartialRange(NamedTuple):
@@ -55,21 +57,31 @@ class Steps:
         pairs = 2.0 * self.positives * self.negatives
         return (pairs - _dot(gained, self.fp[..., 1:]) - _dot(gained, self.fp_before[..., 1:])) / pairs
 
-    def placements(self) -> tuple[tuple[Floats, Floats], tuple[Floats, Floats]]:
-        """DeLong's placement values with the subjects that share each, for positives then negatives, highest first."""
-        x, y = self.vertices()
-        of_positives = 1 - (self.fp[1:] + self.fp_before[1:]) / (2 * self.negatives)
-        return (of_positives, np.diff(self.tp)), ((y[1:] + y[:-1]) / (2 * self.positives), np.diff(x))
+    def placements(self, side: int) -> Iterator[tuple[Floats, Floats]]:
+        """DeLong's placement values with the subjects that share each, highest score first, a block at a time.
+
+        Side 0 is the positives and side 1 the negatives.
+        """
+        for first in range(0, len(self.tp) - 1, BLOCK):
+            tp, fp, fp_before = (counts[first : first + BLOCK + 1] for counts in (self.tp, self.fp, self.fp_before))
+            if side:
+                # Runs of negatives between two steps alternate with runs tied to a step.
+                placement = np.column_stack([tp[:-1], (tp[1:] + tp[:-1]) / 2]).ravel() / self.positives
+                yield placement, np.column_stack([fp_before[1:] - fp[:-1], fp[1:] - fp_before[1:]]).ravel()
+            else:
+                yield 1 - (fp[1:] + fp_before[1:]) / (2 * self.negatives), np.diff(tp)
+        if side:
+            yield np.ones(1), self.negatives - self.fp[-1:]
 
     def auc_variance(self, auc: float) -> float | None:
         """DeLong, DeLong and Clarke-Pearson's (1988) variance; None with a single subject in a class."""
         if min(self.positives, self.negatives) < 2:
             return None
-        variance = 0.0
-        for (placement, subjects), n in zip(self.placements(), (self.positives, self.negatives), strict=True):
-            placement -= auc
-            variance += float(np.einsum("i,i,i", placement, placement, subjects)) / (n * (n - 1))
-        return variance
+        return sum(
+            float(_dot((placement - auc) ** 2, subjects)) / (n * (n - 1))
+            for side, n in enumerate((self.positives, self.negatives))
+            for placement, subjects in self.placements(side)
+        )
 
     def average_precision(self) -> Numbers:
         """The step sum of precision over recall, with ties taken together."""

@@ -1,0 +1,54 @@
+import csv
+import io
+import os
+
+import pytest
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("FOURFOLD_TEST_PLATFORM", "offscreen")
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    """Qt as the program starts it, and with garbage collected on its thread only."""
+    from PySide6.QtWidgets import QApplication
+
+    from fourfold_app.launch import prepare_process
+    from fourfold_app.startup import start_qt
+
+    start_qt(headless=False)
+    collector = prepare_process()
+    yield QApplication.instance()
+    collector.timer.stop()
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOURFOLD_HOME", str(tmp_path / "home"))
+
+
+class Run:
+    def __init__(self, status, out, err):
+        self.status, self.out, self.err = status, out, err
+
+    @property
+    def rows(self):
+        return list(csv.DictReader(io.StringIO(self.out)))
+
+    def row(self, key, **where):
+        assert self.status == 0, self.err
+        return next(row for row in self.rows if ({"key": key, "group": ""} | where).items() <= row.items())
+
+    def value(self, key, **where):
+        text = self.row(key, **where)["value"]
+        return float(text) if text else None
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs the command line in this process."""
+    from fourfold_app.main import main
+
+    def run(*arguments):
+        return Run(main([str(argument) for argument in arguments]), *capsys.readouterr())
+
+    return run

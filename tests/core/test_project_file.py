@@ -1,0 +1,131 @@
+"""Saved projects, and atomic writes."""
+
+import errno
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support import DATA, classes, project_of
+
+from fourfold import InputError
+from fourfold.analysis import finish
+from fourfold.files.project_file import read_project, write_project
+from fourfold.files.source import DataFile
+from fourfold.files.writing import write_files
+from fourfold.project import Options, ReportOptions, Settings
+from fourfold.report.csv_report import csv_text
+from fourfold.report.sections import build_report
+from fourfold.samples import SAMPLES
+from fourfold.stats.steps import PartialRange
+
+FIXTURE = DATA / "version-1.fourfold"
+
+
+def saved(project):
+    write_project(project, stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def opened(content):
+    return read_project(DataFile("test.fourfold", content=content))
+
+
+def rewritten(name, change):
+    with zipfile.ZipFile(FIXTURE) as old, zipfile.ZipFile(stream := io.BytesIO(), "w") as new:
+        for member in old.namelist():
+            new.writestr(member, change(old.read(member)) if member == name else old.read(member))
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_project_reopens_with_the_same_report(name):
+    project = SAMPLES[name]().with_settings(resamples=200, prevalence=0.1)
+    assert csv_text(build_report(finish(opened(saved(project))))) == csv_text(build_report(finish(project)))
+
+
+def test_format_1_opens_whole():
+    project = read_project(DataFile.at(FIXTURE))
+    data = project.dataset
+    assert [(t.name, t.counts()) for t in project.tables] == [("Rapid", (7, 3, 2, 11)), ("Lab", (9, 1, 1, 12))]
+    assert (project.classes, project.ratings.rows) == (("Sick", "Well"), (("low", "1", "8"), ("high", "6", "2")))
+    assert project.settings == Settings(
+        0.9, "jeffreys", "wald", 500, 7, 0.02, PartialRange("specificity", 0.8, 1), True, False
+    )
+    assert project.report == ReportOptions("Title", "Author", "Notes", "Letter", ("ranking",))
+    assert (project.rating_options, project.file_options[0]) == (
+        Options(cutoff="2"),
+        Options(True, "sensitivity:0.5", False),
+    )
+    assert (classes(data, 0), classes(data, 1)) == (([1, 4], [3, float("inf")]), ([1, 0], [0, 1]))
+    assert (data.weights.tolist(), data.groups.tolist(), data.about.groups) == ([3, 1, 2, 4], [0, 1, 0, -1], ("a", "b"))
+    assert (data.rows.tolist(), data.rows_left_out, data.about.markers[1].indeterminate) == ([2, 3, 4, 5], 1, (5, 0))
+    assert finish(project).focus.auc.value == 22 / 24
+
+
+def test_a_project_holds_neither_other_columns_nor_the_folder(tmp_path):
+    (path := tmp_path / "study.csv").write_text("name,truth,score\nSECRET,1,2\nSECRET,0,1\n")
+    content = saved(project_of(path))
+    assert b"study.csv" in content and b"SECRET" not in content and tmp_path.name.encode() not in content
+
+
+def test_a_newer_project_is_refused_as_newer():
+    with pytest.raises(InputError, match="newer Fourfold"):
+        opened(rewritten("project.json", lambda _: json.dumps({"format": "fourfold-project", "version": 2})))
+
+
+def test_damaged_and_foreign_files_are_refused():
+    np.save(pickled := io.BytesIO(), np.array([{}] * 4), allow_pickle=True)
+    for content in (
+        b"",
+        b"truth,score",
+        (DATA / "formats/book.xlsx").read_bytes(),
+        FIXTURE.read_bytes()[:-40],
+        rewritten("scores-0.npy", lambda _: pickled.getvalue()),
+        rewritten("weights.npy", lambda old: old[:-8]),
+        rewritten("project.json", lambda old: old.replace(b'"jeffreys"', b'"guess"')),
+        rewritten("project.json", lambda old: old.replace(b'"split": 2', b'"split": 9')),
+    ):
+        with pytest.raises(InputError, match="damaged or is not"):
+            opened(content)
+
+
+def test_a_changed_byte_is_refused_or_harmless():
+    content, generator = FIXTURE.read_bytes(), np.random.default_rng(1)
+    whole = opened(content)
+    for position in generator.integers(0, len(content), 400):
+        try:
+            project = opened(
+                content[:position] + bytes([content[position] ^ 1 << position % 8]) + content[position + 1 :]
+            )
+        except InputError:
+            continue
+        assert replace(project, dataset=None) == replace(whole, dataset=None)
+        assert classes(project.dataset) == classes(whole.dataset)
+
+
+def test_a_full_disk_leaves_every_earlier_file_whole(tmp_path):
+    (earlier := tmp_path / "a").write_text("earlier")
+
+    def fill(stream):
+        stream.write(b"part")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(InputError, match="No space left"):
+        write_files({earlier: lambda stream: stream.write(b"new"), tmp_path / "b": fill})
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "earlier"}
+
+
+def test_a_killed_save_leaves_the_earlier_file_whole(tmp_path):
+    (earlier := tmp_path / "work.fourfold").write_bytes(FIXTURE.read_bytes())
+    code = (
+        "import os, sys, pathlib; from fourfold.files.writing import write_files; from fourfold.samples import SAMPLES;"
+        "from fourfold.files.project_file import write_project; project = SAMPLES['Wisconsin breast cancer']();"
+        "write_files({pathlib.Path(sys.argv[1]): lambda s: write_project(project, s, lambda _: (s.flush(), os._exit(9)))})"
+    )
+    assert subprocess.run([sys.executable, "-c", code, earlier]).returncode == 9
+    assert earlier.read_bytes() == FIXTURE.read_bytes()
