@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 import PyInstaller.__main__
-from extras import write_icons, write_licences
-from smoke import smoke_test
 
+from extras import write_icons, write_licences
 from fourfold import __version__
+from smoke import smoke_test
 
 HERE = Path(__file__).resolve().parent
 WORK, DIST = HERE.parent / "build", HERE.parent / "dist"

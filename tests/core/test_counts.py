@@ -6,13 +6,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from scipy import stats
-from support import CELLS, limits, near, reference
 
 import fourfold
 from fourfold.stats.counts import Counts
 from fourfold.stats.metrics import METRICS
 from fourfold.stats.population import predictive_values
 from fourfold.stats.proportions import PROPORTION_METHODS
+from support import CELLS, limits, near, reference
 
 TABLES = [table for table in reference("counts")["tables"] if table["id"] != "empty"]
 each_table = pytest.mark.parametrize("table", TABLES, ids=lambda table: table["id"])

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from support import CELLS, limits, near, project_of, reference, reference_file
 
 import fourfold
 from fourfold.analysis import finish
@@ -20,6 +19,7 @@ from fourfold.stats.comparison import paired_variances, unpaired_delong
 from fourfold.stats.curve import Curve
 from fourfold.stats.cutoffs import Request, choose
 from fourfold.stats.steps import PartialRange
+from support import CELLS, limits, near, project_of, reference, reference_file
 
 DATASETS = reference("scores")["datasets"]
 each_marker = pytest.mark.parametrize(

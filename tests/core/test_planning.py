@@ -1,9 +1,9 @@
 """Study size, against pROC's power.roc.test and epiR's epi.ssdxsesp."""
 
 import pytest
-from support import near, reference
 
 import fourfold
+from support import near, reference
 
 PLANS = reference("planning")
 

@@ -10,7 +10,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import DATA, classes, project_of
 
 from fourfold import InputError
 from fourfold.analysis import finish
@@ -22,6 +21,7 @@ from fourfold.report.csv_report import csv_text
 from fourfold.report.sections import build_report
 from fourfold.samples import SAMPLES
 from fourfold.stats.steps import PartialRange
+from support import DATA, classes, project_of
 
 FIXTURE = DATA / "version-1.fourfold"
 

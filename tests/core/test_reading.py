@@ -9,13 +9,13 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from support import DATA, classes, read
 
 from fourfold import InputError
 from fourfold.dataset import Choices, Layout
 from fourfold.files.formats import open_table
 from fourfold.files.proposal import propose
 from fourfold.files.source import DataFile
+from support import DATA, classes, read
 
 
 def scores_of(*cells, separator="\t", **options):

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import HOSTILE, near, project_of
 
 from fourfold import InputError, Result
 from fourfold.analysis import analyse, finish
@@ -25,6 +24,7 @@ from fourfold.stats.significance import holm
 from fourfold.stats.steps import PartialRange
 from fourfold.store import Store
 from fourfold.typed import TypedTable
+from support import HOSTILE, near, project_of
 
 
 def rows_of(project):

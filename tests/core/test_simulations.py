@@ -1,6 +1,7 @@
 """Short runs of the simulations whose full figures are in the manual."""
 
 import pytest
+
 import simulations
 
 

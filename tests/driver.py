@@ -1,0 +1,113 @@
+"""Works the window as a user would: by keys, clicks and dialogs."""
+
+import time
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
+
+from fourfold_app.dialogs.importer import ImportDialog
+from fourfold_app.window import Window
+
+
+class Driver:
+    def __init__(self):
+        self.window = Window()
+        self.window.resize(1280, 720)
+        self.window.show()
+        self.window.activateWindow()
+        QTest.qWaitForWindowActive(self.window)
+        self.document, self.inputs, self.results = self.window.document, self.window.inputs, self.window.results
+
+    def pump(self):
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def wait(self, ready=lambda: True):
+        """Until the background work has ended and `ready` holds."""
+        deadline = time.monotonic() + 60
+        while True:
+            self.pump()
+            if not self.document.jobs.running and not self.document.activity() and ready():
+                return self.pump()
+            assert time.monotonic() < deadline, "the window hung"
+            time.sleep(0.003)
+
+    def type(self, entry, text):
+        entry.setFocus()
+        entry.selectAll()
+        QTest.keyClick(entry, Qt.Key.Key_Delete) if not text else QTest.keyClicks(entry, text)
+
+    def type_counts(self, *counts):
+        """TP, FP, FN and TN, with a Tab after each, from wherever the cursor is."""
+        for count in counts:
+            QTest.keyClicks(QApplication.focusWidget(), str(count))
+            QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+
+    def keys(self, sequence, widget=None):
+        self.window.activateWindow()
+        QTest.qWaitForWindowActive(self.window)
+        QTest.keySequence(widget or QApplication.focusWidget() or self.window, sequence)
+
+    def click(self, button):
+        self.pump()
+        assert button.isVisible() and button.isEnabled()
+        button.click()
+
+    def pick(self, box, value):
+        assert box.findData(value) >= 0 or box.findText(value) >= 0
+        box.setCurrentIndex(max(box.findData(value), box.findText(str(value))))
+        box.activated.emit(box.currentIndex())
+
+    def command(self, name):
+        self.window.commands[name].trigger()
+
+    def dialog(self, kind=QDialog):
+        return next((each for each in reversed(self.window.findChildren(kind)) if each.isVisible()), None)
+
+    def complaint(self):
+        self.wait()
+        box = self.dialog(QMessageBox)
+        text = box.text()
+        box.close()
+        return text
+
+    def tab(self, key):
+        self.results.show_tab(key)
+        self.wait()
+        return self.results.page
+
+    def headline(self):
+        return {tile.name.text(): tile.value.text() for tile in self.results.headline.tiles if tile.isVisible()}
+
+    def sample(self, name="Wisconsin breast cancer"):
+        self.command(name)
+        self.wait(lambda: self.document.shown)
+
+    def begin_import(self, path):
+        self.window.files.open_path(path)
+        return self.settled(self.dialog(ImportDialog))
+
+    def settled(self, importer):
+        self.wait(lambda: not importer.busy)
+        return importer
+
+    def open(self, path):
+        self.begin_import(path).accept()
+        self.wait()
+
+    def drag(self, view, *points):
+        chart, left = view.chart, Qt.MouseButton.LeftButton
+        places = [chart.place_of(*point).toPoint() for point in points]
+        QTest.mousePress(chart.viewport(), left, pos=places[0])
+        for place in places[1:]:
+            QTest.mouseMove(chart.viewport(), place)
+        QTest.mouseRelease(chart.viewport(), left, pos=places[-1])
+
+    def close(self):
+        for dialog in self.window.findChildren(QDialog):
+            dialog.close()
+        self.document.saved = self.document.project
+        self.window.close()
+        self.window.deleteLater()
+        self.pump()

@@ -1,0 +1,152 @@
+"""Seeded random use of the window. Run it with a number of actions and a seed for a long soak."""
+
+import os
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QFileDialog, QLineEdit, QMessageBox, QTabBar
+
+from driver import Driver
+from fourfold.analysis import finish
+from fourfold.report import overview, words
+from fourfold.samples import SAMPLES
+from fourfold_app import exporting
+from fourfold_app.render.plot_view import PlotView
+
+TEXTS = ("0", "1", "7", "23", "400", "0.5", "90%", "2%", "80-100%", "-3", "x", "", "<b>&")
+COMMANDS = (
+    "Undo",
+    "Undo",
+    "Undo",
+    "Redo",
+    "Save",
+    "Export CSV",
+    "Export PDF",
+    "Reload",
+    "Open",
+    "Open",
+    "New",
+    "Settings",
+    "Dark",
+    "Light",
+    *SAMPLES,
+)
+
+
+def _files(folder):
+    generator, paths = np.random.default_rng(0), [folder / "out.fourfold"]
+    for rows in (20, 30_000):
+        truth = np.arange(rows) % 2
+        columns = (
+            truth,
+            generator.normal(truth),
+            generator.random(rows).round(1),
+            generator.integers(0, 2, rows),
+            np.arange(rows) % 3,
+        )
+        paths += [folder / f"{rows}.csv"] * 2
+        np.savetxt(paths[-1], np.column_stack(columns), "%g", ",", header="truth,score,prob,pred,site", comments="")
+    return paths
+
+
+class Soak:
+    """`patch` replaces the dialogs that would wait for a person."""
+
+    def __init__(self, seed, folder, patch):
+        self.random, files = random.Random(seed), _files(folder)
+        buttons = QMessageBox.StandardButton
+        patch(exporting, "ask_target", lambda parent, name, suffix: folder / f"out.{suffix}")
+        patch(QFileDialog, "getOpenFileName", lambda *_: (str(self.random.choice(files)), ""))
+        patch(
+            QMessageBox,
+            "exec",
+            lambda _: self.random.choice([buttons.Save, buttons.Discard, buttons.Discard, buttons.Cancel]),
+        )
+        self.app = Driver()
+        self.checked = 0
+
+    def _any(self, kind):
+        within = self.app.dialog() or self.app.window
+        usable = [each for each in within.findChildren(kind) if each.isVisible() and each.isEnabled()]
+        return self.random.choice(usable) if usable else None
+
+    def act(self):
+        app, chance = self.app, self.random
+        action = chance.choice(
+            ["type"] * 4
+            + ["tab"] * 3
+            + ["pick", "pick", "click", "click", "drag", "drag", "command", "command", "check", "counts"]
+        )
+        if (dialog := app.dialog()) and chance.random() < 0.5:
+            app.wait() if chance.random() < 0.6 else None
+            dialog.accept() if chance.random() < 0.8 else dialog.reject()
+        elif action == "type" and (entry := self._any(QLineEdit)):
+            app.type(entry, chance.choice(TEXTS))
+        elif action == "tab" and (bar := self._any(QTabBar)):
+            bar.setCurrentIndex(chance.choice([index for index in range(bar.count()) if bar.isTabVisible(index)]))
+        elif action == "pick" and (box := self._any(QComboBox)) and box.count():
+            box.setCurrentIndex(chance.randrange(box.count()))
+            box.activated.emit(box.currentIndex())
+        elif action == "click" and (button := self._any(QAbstractButton)):
+            button.click()
+        elif action == "drag" and (view := self._any(PlotView)):
+            app.drag(view, *((chance.random(), chance.random()) for _ in range(3)))
+            QTest.keyClick(view.chart, Qt.Key.Key_Right)
+        elif action == "command" and not dialog:
+            app.command(chance.choice(COMMANDS))
+        elif action == "counts" and not dialog and app.inputs.counts.grid.isVisible():
+            for cell in app.inputs.counts.cells.values():
+                app.type(cell, chance.choice(TEXTS[:5]))
+        elif action == "check":
+            app.wait()
+        app.pump()
+        self.check()
+
+    def check(self):
+        """Whatever is shown undimmed must be what a fresh analysis of the project gives."""
+        app, project = self.app, self.app.document.project
+        if app.results.headline.isVisible() and not app.results.dimmer.isEnabled():
+            fresh = finish(project.with_settings(resamples=0)).focus
+            assert app.headline() == {e.name: words.parts(e.result, e.style)[0] for e in overview.headline(fresh)}
+            self.checked += 1
+
+    def close_during_work(self):
+        for dialog in self.app.window.findChildren(QDialog):
+            dialog.reject()
+        self.app.document.saved = self.app.document.project
+        self.app.sample()
+        self.app.document.edit(self.app.document.project.with_settings(resamples=100_000))
+        self.app.command("Export CSV")
+        self.app.close()
+
+
+def main(actions, seed):
+    import gc
+
+    from fourfold_app.launch import prepare_process
+    from fourfold_app.startup import start_qt
+
+    start_qt(headless=False)
+    collector, errors = prepare_process(), []
+    sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["FOURFOLD_HOME"] = folder
+        soak = Soak(seed, Path(folder), setattr)
+        for done in range(1, actions + 1):
+            soak.act()
+            if done % (actions // 10) == 0:
+                gc.collect()
+                resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+                print(f"{done} actions, {soak.checked} checks, {len(errors)} errors, {resident:.0f} MB", flush=True)
+        soak.close_during_work()
+    collector.timer.stop()
+    return bool(errors)
+
+
+if __name__ == "__main__":
+    sys.exit(main(int(sys.argv[1]), int(sys.argv[2])))
