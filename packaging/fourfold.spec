@@ -22,7 +22,7 @@ UNUSED_MODULES = [
     *(f"pyarrow.{name}" for name in "flight _flight substrait _substrait dataset _dataset acero _acero orc _orc tests".split()),
     *(f"pyarrow._{name}" for name in "s3fs gcsfs azurefs hdfs dataset_orc dataset_parquet pyarrow_cpp_tests".split()),
     *(f"PySide6.Qt{name}" for name in "Network Qml Quick Sql DBus Designer Help Xml PrintSupport".split()),
-    *"tkinter ssl _ssl sqlite3 readline curses setuptools pytest _pytest mypy openpyxl odf pygments rich".split(),
+    *"tkinter sqlite3 readline curses setuptools pytest _pytest mypy openpyxl odf pygments rich".split(),
     *"polars sklearn psutil matplotlib IPython yaml pyqtgraph.examples pyqtgraph.opengl".split(),
 ]
 # Headers, Arrow's remote file systems, and the parts of Qt for networks, QML and displays without a desktop.

@@ -20,6 +20,7 @@ from fourfold import InputError
 from fourfold.entries import split_block
 from fourfold.project import Project
 from fourfold_app.document import Document
+from fourfold_app.shield import shielded
 from fourfold_app.theme import current_inks
 from fourfold_app.widgets import column, label, show_text
 
@@ -61,6 +62,7 @@ class Entry(QLineEdit):
         else:
             self.insert(text.strip())
 
+    @shielded
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.wrong:
@@ -68,6 +70,7 @@ class Entry(QLineEdit):
                 painter.setPen(QPen(QColor(current_inks().error), 2))
                 painter.drawRect(self.rect().adjusted(1, 1, -1, -1))
 
+    @shielded
     def event(self, event: QEvent) -> bool:
         keys = QKeySequence.StandardKey
         if (
@@ -78,6 +81,7 @@ class Entry(QLineEdit):
             return False
         return super().event(event)
 
+    @shielded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Paste):
             self.paste()
@@ -139,6 +143,7 @@ class Field(QWidget):
         if self.entry.wrong:
             self._mark("")
 
+    @shielded
     def hideEvent(self, event: QHideEvent) -> None:
         # A mistake that cannot be seen must not hold the results back.
         if not event.spontaneous():

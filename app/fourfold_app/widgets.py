@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
 )
 
 from fourfold import InputError
+from fourfold_app.shield import shielded
 
 STRETCH = None
 
@@ -65,6 +66,7 @@ class ElidedLabel(QLabel):
         self.setAlignment(alignment | Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
+    @shielded
     def paintEvent(self, event: QPaintEvent) -> None:
         shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
         self.setToolTip("" if shown == self.text() else tooltip(self.text()))
@@ -231,6 +233,7 @@ class Dialog(QDialog):
         box.rejected.connect(self.reject)
         return box
 
+    @shielded
     def showEvent(self, event: QShowEvent) -> None:
         order_tabs(self)
         super().showEvent(event)

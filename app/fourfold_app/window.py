@@ -29,6 +29,7 @@ from fourfold_app.document import Document
 from fourfold_app.panels.inputs import Inputs
 from fourfold_app.preferences import Preferences
 from fourfold_app.results.tabs import Results
+from fourfold_app.shield import shielded
 from fourfold_app.status import Status
 from fourfold_app.theme import THEMES, apply_theme
 from fourfold_app.widgets import complain, order_tabs, scrolled
@@ -146,10 +147,12 @@ class Window(QMainWindow):
         self.inputs.refresh()
         self.results.refresh()
 
+    @shielded
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
+    @shielded
     def dropEvent(self, event: QDropEvent) -> None:
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         # The program that the file came from waits until this returns.
@@ -159,6 +162,7 @@ class Window(QMainWindow):
         self._leaving = True
         QTimer.singleShot(0, self, self.close)
 
+    @shielded
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._leaving:
             self.files.when_safe(self._leave)

@@ -1,13 +1,16 @@
 """Nothing is lost: saving, asking first, recovery and unexpected errors."""
 
 import os
+import re
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QApplication
 
+import fourfold_app
 from driver import Driver
 from fourfold_app.dialogs.crash import CrashDialog, report_exception
 from fourfold_app.dialogs.manual import PAGES, ManualDialog
@@ -108,6 +111,22 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(app, monk
     dialog.close()
     app.type(app.inputs.counts.cells["tp"], "9")
     assert app.headline()["Sensitivity"] == "75.0%"
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_error_inside_an_event_handler_does_not_end_the_program(app, monkeypatch):
+    errors = []
+    monkeypatch.setattr(sys, "excepthook", lambda kind, *_: errors.append(kind))
+    app.type_counts(7, 2, 3, 11)
+    with monkeypatch.context() as broken:
+        broken.setattr(app.results.page.roc.chart, "arrange", lambda: 1 / 0)
+        app.window.resize(1100, 650)
+        app.pump()
+    assert ZeroDivisionError in errors
+    sources = [path.read_text(encoding="utf-8") for path in Path(fourfold_app.__file__).parent.rglob("*.py")]
+    assert [
+        found for text in sources for found in re.findall(r"(?<!@shielded)\n    def (\w+Event|event\w*)\(", text)
+    ] == []
 
 
 def test_the_manual_opens_offline(app):

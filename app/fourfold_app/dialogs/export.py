@@ -15,6 +15,7 @@ from fourfold_app.document import Document
 from fourfold_app.fields import text_entry
 from fourfold_app.jobs import Job, Steps
 from fourfold_app.render.pdf import Printout
+from fourfold_app.shield import shielded
 from fourfold_app.widgets import STRETCH, Dialog, button, choice, column, complain, form, holding, label, row, select
 
 
@@ -127,9 +128,11 @@ class ExportDialog(Dialog):
         picture.setDevicePixelRatio(ratio)
         return picture
 
+    @shielded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._turn(0)
 
+    @shielded
     def accept(self) -> None:
         if path := exporting.ask_target(self, exporting.suggested_name(self._document, "report"), "pdf"):
             exporting.export_pdf(self._document, path, self._report)

@@ -13,6 +13,7 @@ from fourfold_app import exporting
 from fourfold_app.dialogs.number_form import NumberForm, Question
 from fourfold_app.document import Document
 from fourfold_app.render.images import MM, figure_height, image_bytes, raster
+from fourfold_app.shield import shielded
 from fourfold_app.widgets import STRETCH, Dialog, choice, column, form, row
 
 KINDS = (("PNG", "png"), ("SVG", "svg"), ("PDF", "pdf"))
@@ -67,6 +68,7 @@ class ImageDialog(Dialog):
         picture.setDevicePixelRatio(ratio)
         self._picture.setPixmap(QPixmap.fromImage(picture))
 
+    @shielded
     def accept(self) -> None:
         kind = self.kind.currentData()
         if path := exporting.ask_target(self, self._figure.title, kind):

@@ -15,6 +15,7 @@ from fourfold.entries import parse_count
 from fourfold.files.cells import key
 from fourfold_app.fields import Entry
 from fourfold_app.render.table_view import make_plain
+from fourfold_app.shield import shielded
 from fourfold_app.widgets import STRETCH, choice, column, form, holding, label, row, select, set_options
 
 if TYPE_CHECKING:
@@ -100,6 +101,7 @@ class Preview(QAbstractTableModel):
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self._names)
 
+    @shielded
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         return self._rows[index.row()][index.column()][:200] if role == Qt.ItemDataRole.DisplayRole else None
 

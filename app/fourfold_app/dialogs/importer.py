@@ -17,6 +17,7 @@ from fourfold_app.dialogs.import_parts import ColumnChooser, LabelTable, LayoutB
 from fourfold_app.document import Document
 from fourfold_app.jobs import Job
 from fourfold_app.render.table_view import make_plain
+from fourfold_app.shield import shielded
 from fourfold_app.widgets import Dialog, column, label, row, show_text
 
 if TYPE_CHECKING:
@@ -152,6 +153,7 @@ class ImportDialog(Dialog):
         if self._confirmed and self.dataset:
             self.accept()
 
+    @shielded
     def accept(self) -> None:
         """Pressed while the file is still being read, it takes effect when that succeeds."""
         self._confirmed = True

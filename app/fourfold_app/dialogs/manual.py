@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
+from fourfold_app.shield import shielded
 from fourfold_app.widgets import Dialog, column, row
 
 PAGES = {
@@ -24,6 +25,7 @@ def manual_folder() -> Path:
 
 
 class _Browser(QTextBrowser):
+    @shielded
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource:
             return super().loadResource(kind, name)

@@ -143,7 +143,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         widest = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
         left, right = (4, 4) if bare else (widest + 12 + (line + 2) * bool(figure.y.label), 16)
         top, bottom = line / 2, 6 if bare else 2 * line + 14
-        spare = width - left - right - (height - top - bottom) * (figure.aspect or math.inf)
+        spare = width - left - right - (height - top - bottom) * figure.aspect if figure.aspect else 0
         aside = len(labelled) > 3 and spare > 230
         legend = self._legend.arrange(
             labelled,

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from fourfold.report.figure import Layer
 from fourfold_app.render import styles
 from fourfold_app.render.text import Text
+from fourfold_app.shield import shielded
 from fourfold_app.theme import Inks
 
 SAMPLE, GAP = 30, 12
@@ -50,6 +51,7 @@ class Legend(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self._bounds
 
+    @shielded
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for layer, text, corner in self._entries:

@@ -10,6 +10,7 @@ from fourfold.report.blocks import Row, Table
 from fourfold.report.listings import Listing
 from fourfold_app.render.card import Card
 from fourfold_app.render.table_view import PADDING, SIDES, WIDEST, copy_table, make_plain
+from fourfold_app.shield import shielded
 from fourfold_app.widgets import row
 
 MOST_COPIED = 2000
@@ -103,13 +104,16 @@ class _Screenful(QTableWidget):
             needed = min(self.fontMetrics().horizontalAdvance(max(texts, key=len)) + PADDING, WIDEST)
             self.setColumnWidth(c, max(needed, 0 if afresh else self.columnWidth(c)))
 
+    @shielded
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._owner.measure()
 
+    @shielded
     def wheelEvent(self, event: QWheelEvent) -> None:
         QApplication.sendEvent(self._owner.bar if event.angleDelta().y() else self.horizontalScrollBar(), event)
 
+    @shielded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         owner, page, keys = self._owner, self._owner.bar.pageStep(), Qt.Key
         everything = len(owner.listing or ())

@@ -20,6 +20,7 @@ from fourfold.report.figure import Figure
 from fourfold_app.render.card import Card
 from fourfold_app.render.chart import Chart
 from fourfold_app.render.images import MM, figure_height, raster
+from fourfold_app.shield import shielded
 from fourfold_app.theme import Inks, current_inks
 from fourfold_app.widgets import label
 
@@ -44,6 +45,7 @@ class _LiveChart(Chart):
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.readout.hide()
 
+    @shielded
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if getattr(self, "figure", None):
@@ -73,6 +75,7 @@ class _LiveChart(Chart):
     def _over_plot(self, pointer: QPointF) -> bool:
         return bool(self.view.sceneBoundingRect().adjusted(-8, -8, 8, 8).contains(pointer))
 
+    @shielded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._dragging = event.button() == Qt.MouseButton.LeftButton and self._over_plot(event.position())
         if self._dragging:
@@ -80,6 +83,7 @@ class _LiveChart(Chart):
             self._owner.released.emit()
             self._pick(event.position())
 
+    @shielded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pointer = event.position()
         if self._dragging:
@@ -102,25 +106,32 @@ class _LiveChart(Chart):
         self.readout.move(int(x), int(y))
         return self.readout.show()
 
+    @shielded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._dragging = False
         self._owner.released.emit()
 
+    @shielded
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
+    @shielded
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
+    @shielded
     def leaveEvent(self, event: QEvent) -> None:
         self.readout.hide()
 
+    @shielded
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._owner.mark_focus(True)
 
+    @shielded
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._owner.mark_focus(False)
 
+    @shielded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self._owner.copy()

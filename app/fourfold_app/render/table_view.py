@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from fourfold.report.blocks import Table
 from fourfold.report.plain import for_pasting
 from fourfold_app.render.card import Card
+from fourfold_app.shield import shielded
 from fourfold_app.widgets import label, show_text, tooltip
 
 SIDES = {
@@ -164,6 +165,7 @@ class TableView(Card):
             bar = grid.horizontalScrollBar().sizeHint().height() * (spare < 0)
             grid.setFixedHeight(header + grid.verticalHeader().length() + bar + 1)
 
+    @shielded
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and watched is not self.grid:
             self._fit()
