@@ -1,6 +1,8 @@
-"""What the bundle carries besides code: icons, and the licences of the libraries in it."""
+"""Files that the build makes for the bundle: icons, licence notices and stripped libraries."""
 
 import re
+import shutil
+import subprocess
 import sys
 import sysconfig
 from importlib.metadata import Distribution, distribution
@@ -34,6 +36,10 @@ def _with_dependencies(name: str, found: dict[str, Distribution]) -> dict[str, D
     return found
 
 
+def _section(title: str, texts: list[str]) -> str:
+    return f"{'=' * 79}\n{title}\n{'=' * 79}\n\n" + "".join(f"{text}\n\n" for text in texts)
+
+
 def write_licences(path: Path) -> None:
     here = Path(__file__).parent
     python = [Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt")]
@@ -47,5 +53,25 @@ def write_licences(path: Path) -> None:
         texts = [file.read_binary().decode(errors="replace") for file in files if file.suffix not in (".py", ".pyc")]
         declared = package.metadata.get_all("License-Expression") or package.metadata.get_all("License") or []
         sections[f"{name} {package.version}"] = texts or declared
-    text = "\n\n".join(f"{'=' * 79}\n{title}\n{'=' * 79}\n\n" + "\n\n".join(texts) for title, texts in sections.items())
-    path.write_text(text, encoding="utf-8")
+    path.write_text("".join(_section(*entry) for entry in sections.items()), encoding="utf-8")
+
+
+def add_system_licences(path: Path, libraries: list[str]) -> None:
+    """Appends the notices of the Debian packages that these libraries were copied from."""
+    if not shutil.which("dpkg-query"):
+        return
+    names = [f"*/{Path(library).resolve().name}" for library in libraries]
+    owners = subprocess.run(["dpkg-query", "-S", *names], capture_output=True, text=True).stdout
+    with path.open("a", encoding="utf-8") as stream:
+        for package in sorted({line.split(":")[0] for line in owners.splitlines()}):
+            if (notice := Path("/usr/share/doc", package, "copyright")).exists():
+                stream.write(_section(package, [notice.read_text(encoding="utf-8", errors="replace")]))
+
+
+def stripped(name: str, source: str, kind: str, work: Path) -> tuple[str, str, str]:
+    """A PyInstaller entry without its symbol tables. Stripping breaks the libraries that auditwheel has patched."""
+    if kind == "SYMLINK" or not re.match(r"libpython|python3|pyarrow/|pandas/|chardet/|regex/", name):
+        return name, source, kind
+    (copy := work / "stripped" / name).parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
+    return name, str(copy), kind

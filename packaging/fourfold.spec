@@ -10,6 +10,8 @@ from PyInstaller.building.osx import BUNDLE
 from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import copy_metadata
 
+from extras import add_system_licences, stripped
+
 from fourfold import __version__
 from fourfold_app.dialogs.about import LIBRARIES
 
@@ -28,6 +30,7 @@ UNUSED_MODULES = [
 # Headers, Arrow's remote file systems, and the parts of Qt for networks, QML and displays without a desktop.
 UNUSED_FILES = re.compile(
     r"pyarrow/(include|includes|src|tests)/|pyarrow/.*\.(pxd|pxi|pyx|h)$|arrow_(python_)?(flight|s3|gcs|azure)"
+    r"|libarrow_python(_parquet_encryption)?\.so(\.\d+\.0\.0)?$"
     r"|PySide6/(Qt/)?translations/|Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|EglFS|EglFs)|opengl32sw"
     r"|plugins/(tls|networkinformation|egldeviceintegrations|generic)/|q(vnc|eglfs|linuxfb|minimal|vkkhr|gtk3|pdf|virtualk)"
 )
@@ -54,6 +57,8 @@ if sys.platform == "linux":
     users = [source for name, source, kind in binaries if name not in system and kind != "SYMLINK"]
     needed = {Path(library).name for source in users for library, _ in get_imports(source)}
     binaries = [entry for entry in binaries if entry[0] not in system - needed]
+    add_system_licences(work / "LICENCES.txt", [source for name, source, _ in binaries if name in system])
+    binaries = [stripped(*entry, work) for entry in binaries]
 archive = PYZ(analysis.pure)
 
 # A Windows program either has a console or cannot print, so there are two over the same libraries.

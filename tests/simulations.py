@@ -47,7 +47,7 @@ def metric_coverage(subjects, runs):
 
 
 def optimism(runs, resamples):
-    """Mean balanced accuracy at Youden's cut-off with 30 + 30 subjects from N(1, 1) and N(0, 1): apparent, corrected, true."""
+    """Apparent, corrected and true balanced accuracy at Youden's cut-off, for 30 + 30 from N(1, 1) and N(0, 1)."""
     generator, found = np.random.default_rng(1), []
     for run in range(runs):
         curve = Curve.of((generator.normal(1, 1, 30), generator.normal(0, 1, 30)))

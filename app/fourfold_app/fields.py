@@ -102,7 +102,7 @@ def text_entry(
 
 
 class Field(QWidget):
-    """An entry that is parsed. While `edited` refuses its text, the reason shows under it and the results are dimmed."""
+    """An entry that is parsed. While `edited` refuses its text, the reason shows and results are dimmed."""
 
     def __init__(self, document: Document, name: str, edited: Callable[[str], Project], placeholder: str = "") -> None:
         super().__init__()

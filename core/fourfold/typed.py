@@ -116,7 +116,8 @@ class Ratings:
         cells = [row for row in cells if not row[0].lower().startswith("total")]
         if not 2 <= len(cells) <= MAX_CATEGORIES or any(len(row) not in (2, 3) for row in cells):
             raise InputError(
-                f"Paste 2 to {MAX_CATEGORIES} categories, each with a name if you like, its positives and its negatives."
+                f"Paste 2 to {MAX_CATEGORIES} categories, each with a name if you like, its positives and "
+                "its negatives."
             )
         return Ratings(tuple((row[0] if len(row) == 3 else "", row[-2], row[-1]) for row in cells))
 

@@ -44,7 +44,8 @@ def window():
             seconds, stall = bench.load(file_of(rows, shape), models)
             drag, tabs, outputs = bench.drag(), bench.tabs(), dict(bench.outputs(Path(folder)))
             print(
-                f"Window, {shape}, {rows:,}: open {seconds:.1f} s, drag {drag:.0f} ms, PDF {outputs['Export PDF'][0]:.1f} s; "
+                f"Window, {shape}, {rows:,}: open {seconds:.1f} s, drag {drag:.0f} ms, PDF "
+                f"{outputs['Export PDF'][0]:.1f} s; "
                 f"stalls: opening {stall:.0f} ms, tabs {max(s for _, s in tabs):.0f} ms, "
                 f"output {max(s for _, s in outputs.values()):.0f} ms"
             )

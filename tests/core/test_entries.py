@@ -55,9 +55,17 @@ def test_class_sizes_give_the_wrong_calls():
 
 @pytest.mark.parametrize(
     "text",
-    ["7\t2\r\n3\t11\r\n", "7 2\n3 11", "7,2\n3,11", "7, 2\n3, 11", "7;2\n3;11", "\tSick\tWell\nPos\t7\t2\nNeg\t3\t11", "\t1\t0\n1\t7\t2\n0\t3\t11",
-     "Pos\t7\t2\t9\nNeg\t3\t11\t14\nTotal\t10\t13\t23"],
-)  # fmt: skip
+    [
+        "7\t2\r\n3\t11\r\n",
+        "7 2\n3 11",
+        "7,2\n3,11",
+        "7, 2\n3, 11",
+        "7;2\n3;11",
+        "\tSick\tWell\nPos\t7\t2\nNeg\t3\t11",
+        "\t1\t0\n1\t7\t2\n0\t3\t11",
+        "Pos\t7\t2\t9\nNeg\t3\t11\t14\nTotal\t10\t13\t23",
+    ],
+)
 def test_a_pasted_block_is_laid_out_like_the_grid(text):
     assert TypedTable().pasted(text).counts() == (7, 3, 2, 11)
 

@@ -125,7 +125,8 @@ def test_a_killed_save_leaves_the_earlier_file_whole(tmp_path):
     code = (
         "import os, sys, pathlib; from fourfold.files.writing import write_files; from fourfold.samples import SAMPLES;"
         "from fourfold.files.project_file import write_project; project = SAMPLES['Wisconsin breast cancer']();"
-        "write_files({pathlib.Path(sys.argv[1]): lambda s: write_project(project, s, lambda _: (s.flush(), os._exit(9)))})"
+        "dying = lambda s: write_project(project, s, lambda _: (s.flush(), os._exit(9)));"
+        "write_files({pathlib.Path(sys.argv[1]): dying})"
     )
     assert subprocess.run([sys.executable, "-c", code, earlier]).returncode == 9
     assert earlier.read_bytes() == FIXTURE.read_bytes()

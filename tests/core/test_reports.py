@@ -167,8 +167,10 @@ def test_awkward_small_data_always_give_a_sound_report(seed):
     generator = np.random.default_rng(seed)
     pools = [[0, 1], [0.5], [0, 0.2, 0.9, 1], [-math.inf, 0, math.inf], [1e-300, 1, 1e300], [-1e308, 1e308], range(20)]
     a, b = (list(pools[at]) for at in generator.integers(len(pools), size=2))
-    lines = [f"{r % 2},{generator.choice(a)},{generator.choice(b)},{generator.integers(2)},{generator.choice(['x', 'y', 'z'])},{generator.choice([1, 3, 10**11])}"
-             for r in range(generator.integers(2, 9))]  # fmt: skip
+    lines = [
+        ",".join(str(generator.choice(pool)) for pool in ([r % 2], a, b, [0, 1], list("xyz"), [1, 3, 10**11]))
+        for r in range(generator.integers(2, 9))
+    ]
     project = project_of(
         "\n".join(["truth,a,b,p,g,n", *lines]), scores=("a", "b"), predicted=("p",), group="g", count="n" * (seed % 2)
     )

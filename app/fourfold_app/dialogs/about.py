@@ -18,7 +18,10 @@ LIBRARIES = ("PySide6_Essentials", "pyqtgraph", "numpy", "scipy", "pandas", "pya
 
 def versions() -> str:
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
-    return f"Fourfold {__version__} on {platform.system()} {platform.machine()}, Python {platform.python_version()}\n{libraries}"
+    return (
+        f"Fourfold {__version__} on {platform.system()} {platform.machine()}, Python "
+        f"{platform.python_version()}\n{libraries}"
+    )
 
 
 class AboutDialog(Dialog):
@@ -26,8 +29,10 @@ class AboutDialog(Dialog):
         super().__init__(parent, "About Fourfold")
         picture = QLabel(pixmap=QIcon(str(ICON)).pixmap(72))
         self.text = label(
-            f"How good is a binary classifier or diagnostic test?\n\n{versions()}\n\nFourfold is under the MIT licence and "
-            f"never uses the network. Qt and PySide are used under the LGPL, version 3.\n\nSample data. {WISCONSIN_CREDIT} "
+            f"How good is a binary classifier or diagnostic test?\n\n{versions()}\n\nFourfold is under the "
+            "MIT licence and "
+            "never uses the network. Qt and PySide are used under the LGPL, version 3.\n\nSample data. "
+            f"{WISCONSIN_CREDIT} "
             "CT ratings: Hanley and McNeil (1982), Radiology 143:29-36.",
             wrap=True,
         )

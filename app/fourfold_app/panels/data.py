@@ -17,7 +17,8 @@ class DataPanel(QWidget):
         super().__init__()
         self._document = document
         hint = label(
-            "Open or drop a CSV, Excel, ODS or Parquet file with a column of truth and one of scores or predicted labels.",
+            "Open or drop a CSV, Excel, ODS or Parquet file with a column of truth and one of scores or "
+            "predicted labels.",
             wrap=True,
         )
         self._empty = holding(

@@ -38,7 +38,7 @@ def _same(a: Layer, b: Layer) -> bool:
 
 
 class Chart(pg.GraphicsView):  # type: ignore[misc]
-    """On screen, all that does not follow the cut-off is cached as a bitmap. For print nothing is, so it stays vector."""
+    """On screen, layers that hold still are cached as bitmaps. For print none is, so that it stays vector."""
 
     def __init__(self, inks: Inks, font: QFont, on_screen: bool) -> None:
         super().__init__(background=inks.paper)

@@ -29,7 +29,7 @@ LAST_ROWS = 5
 
 @dataclass(frozen=True)
 class _Block:
-    """Whole rows as UTF-8. `filled` has the numbers of those that are not empty, or None for all; `last`, the final few."""
+    """Whole rows as UTF-8. `filled` numbers those that are not empty (None: all); `last` has the final few."""
 
     text: bytes
     rows: range

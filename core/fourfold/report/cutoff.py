@@ -22,12 +22,18 @@ def origin(column: Scored) -> str:
         return "chosen on these data by inspection"
     rule = RULES[request.kind]
     if rule.target:
-        return f"chosen on these data for a {words.lowered(rule.name.removeprefix('Target '))} of at least {words.percent(request.number)}"
+        return (
+            f"chosen on these data for a {words.lowered(rule.name.removeprefix('Target '))} of at least "
+            f"{words.percent(request.number)}"
+        )
     if rule.takes_cost:
         prevalence = (
             f"a prevalence of {words.percent(request.prevalence)}" if request.prevalence else "the sample's prevalence"
         )
-        return f"chosen on these data for least cost, a false negative costing {request.number:g} false positives at {prevalence}"
+        return (
+            f"chosen on these data for least cost, a false negative costing {request.number:g} false "
+            f"positives at {prevalence}"
+        )
     return f'chosen on these data by the rule "{rule.name}"'
 
 
@@ -37,7 +43,8 @@ def remarks(column: Scored) -> str:
     neighbour = curve.neighbour(cutoff.value, stricter=False)
     if neighbour is not None and column.data_driven:
         said.append(
-            f"The next observed score is {words.score(column.marker, neighbour)}; any value between gives the same table."
+            f"The next observed score is {words.score(column.marker, neighbour)}; any value between gives "
+            "the same table."
         )
     if cutoff.ties:
         more = len(cutoff.ties) - LISTED_TIES

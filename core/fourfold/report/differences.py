@@ -90,5 +90,8 @@ def sentences(title: str, contrasts: list[Contrast]) -> Note:
     if len(pairs) <= LISTED_PAIRS:
         return Note(title, "\n".join(pair_sentence(pair, contrasts) for pair in pairs))
     differing = [pair for pair in pairs if any(pair in c.pairs and c.verdict(pair) for c in contrasts)]
-    rest = f"In {len(pairs) - len(differing):,} of {len(pairs):,} pairs no difference was shown, which does not mean that they are equal."
+    rest = (
+        f"In {len(pairs) - len(differing):,} of {len(pairs):,} pairs no difference was shown, which does "
+        "not mean that they are equal."
+    )
     return Note(title, "\n".join([*(pair_sentence(pair, contrasts) for pair in differing[:LISTED_PAIRS]), rest]))

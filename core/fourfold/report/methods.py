@@ -46,7 +46,8 @@ class _Paragraph:
     def tables(self) -> None:
         analysis, settings, cite = self.analysis, self.settings, self.cite
         self.say(
-            f'Results were computed with Fourfold {__version__}, taking "{analysis.project.class_names[0]}" as the positive class.'
+            f'Results were computed with Fourfold {__version__}, taking "{analysis.project.class_names[0]}" '
+            "as the positive class."
         )
         if analysis.data and analysis.data.rows_left_out:
             self.say(f"Incomplete or excluded rows ({analysis.data.rows_left_out:,}) were left out of every analysis.")
@@ -83,7 +84,8 @@ class _Paragraph:
         approximate = " (by its normal approximation)" * any("Fisher's" in method for method in used)
         self.say(
             "Efficiency is the mean of sensitivity, specificity and accuracy. Each table was tested by Fisher's exact "
-            f"test{approximate}, McNemar's exact test, and a one-sided binomial test of accuracy against the larger class's share."
+            f"test{approximate}, McNemar's exact test, and a one-sided binomial test of accuracy against "
+            "the larger class's share."
         )
         if settings.prevalence:
             self.say(
@@ -99,16 +101,21 @@ class _Paragraph:
             by_origin.setdefault(cutoff.origin(column), []).append(f"{c.name} {words.rule(column)}")
         for origin, rules in by_origin.items():
             self.say(
-                f"The cut-off{'s' * (len(rules) > 1)} for a positive call, {words.listed(rules)}, {'were' if len(rules) > 1 else 'was'} {origin}."
+                f"The cut-off{'s' * (len(rules) > 1)} for a positive call, {words.listed(rules)}, "
+                f"{'were' if len(rules) > 1 else 'was'} {origin}."
             )
         if not scored or settings.no_reference:
             return
         if settings.auc_interval == "bootstrap":
             how = "a bootstrap interval" if settings.resamples else "no interval"
         else:
-            how = f"DeLong's variance {cite('delong')} {'on the logit scale' if settings.auc_interval == 'logit' else 'in a Wald interval'}"
+            how = (
+                f"DeLong's variance {cite('delong')} "
+                f"{'on the logit scale' if settings.auc_interval == 'logit' else 'in a Wald interval'}"
+            )
         self.say(
-            f"The area under the empirical ROC curve (AUC), ties counting a half, is given with {how}, and was tested against 0.5 by the Mann-Whitney test."
+            f"The area under the empirical ROC curve (AUC), ties counting a half, is given with {how}, and "
+            "was tested against 0.5 by the Mann-Whitney test."
         )
         if any(c.auc.method == NEWCOMBE for c, _ in scored):
             self.say(f"Where the AUC showed no variance, Newcombe's score interval was used {cite('auc score')}.")
@@ -126,7 +133,8 @@ class _Paragraph:
             )
         if any(cutoff.corrected_entries(c) for c, _ in scored):
             self.say(
-                f"Sensitivity and specificity were corrected for optimism by applying the cut-off rule afresh to each resample {cite('efron')}."
+                "Sensitivity and specificity were corrected for optimism by applying the cut-off rule "
+                f"afresh to each resample {cite('efron')}."
             )
         if any(categories.is_rating(c) for c, _ in scored):
             self.say("Each category's likelihood ratio is the share of positives in it over the share of negatives.")
@@ -139,21 +147,30 @@ class _Paragraph:
             self.say(f"AUCs were compared by DeLong's paired test {cite('delong')}.")
         if count > 1 and analysis.data:
             self.say(
-                f"Calls were compared within each class by McNemar's exact test, with Newcombe's paired interval {cite('paired')}."
+                "Calls were compared within each class by McNemar's exact test, with Newcombe's paired "
+                f"interval {cite('paired')}."
             )
         elif count > 1:
             self.say(
-                f"Tables were compared as independent samples by Fisher's exact test, with Newcombe's hybrid score interval {cite('hybrid')}."
+                "Tables were compared as independent samples by Fisher's exact test, with Newcombe's "
+                f"hybrid score interval {cite('hybrid')}."
             )
         if groups:
-            self.say("Subgroups were evaluated at the common cut-off" + (
-                f", their AUCs given with DeLong's variance on the logit scale and compared by DeLong's unpaired test {cite('delong')}." if curves else "."
-            ))  # fmt: skip
+            self.say(
+                "Subgroups were evaluated at the common cut-off"
+                + (
+                    ", their AUCs given with DeLong's variance on the logit scale and compared by DeLong's "
+                    f"unpaired test {cite('delong')}."
+                    if curves
+                    else "."
+                )
+            )
         if count > 2 or (groups > 2 and curves):
             self.say(f"P-values were adjusted across the pairs of each comparison by Holm's method {cite('holm')}.")
         if probabilities.calibrated(analysis):
             self.say(
-                f"Probabilities were assessed by the Brier score, log loss, the logistic calibration intercept and slope "
+                "Probabilities were assessed by the Brier score, log loss, the logistic calibration "
+                "intercept and slope "
                 f"{cite('cox')}, Spiegelhalter's test {cite('spiegelhalter')} and decision curves {cite('vickers')}."
             )
 

@@ -52,7 +52,11 @@ def _icons(title: str, c: Classifier, prevalence: float) -> Figure:
         label = f"{getattr(people, cell):,} {meaning}"
         x, y = places % ICONS_ACROSS, -(places // ICONS_ACROSS)
         layers.append(Layer("rings" if cell == "fn" else "points", x, y, colour, label, 2.5 if cell == "tn" else 5.5))
-    caption = f"Each symbol is {'one person' if people.total == icons else f'{people.total // icons:,} people'}; large filled ones test positive."
+    caption = (
+        "Each symbol is "
+        f"{'one person' if people.total == icons else f'{people.total // icons:,} people'}; large filled "
+        "ones test positive."
+    )
     axes = Axis("", -0.5, ICONS_ACROSS - 0.5, ticks=()), Axis("", 0.5 - ICONS_DOWN, 0.5, ticks=())
     return Figure(title, caption, *axes, tuple(layers), ICONS_ACROSS / ICONS_DOWN)
 
@@ -94,12 +98,24 @@ def _one(analysis: Analysis, c: Classifier, prevalence: float) -> list[Block]:
     return [
         Note(overview.titled(analysis, "In people", c), frequency_sentence(c, prevalence)),
         _icons(overview.titled(analysis, f"{_crowd(prevalence):,} people", c), c, prevalence),
-        Figure(overview.titled(analysis, "PPV and NPV", c), shading, Axis("Prevalence", percent=True),
-               Axis("Predictive value", percent=True), tuple(_bayes_layers(c, prevalence, ("PPV", "NPV"), as_npv=True)), 1),
-        Figure(overview.titled(analysis, "Before and after", c), shading,
-               Axis("Pre-test probability", percent=True), Axis("Post-test probability", percent=True), (diagonal(), *after), 1),
+        Figure(
+            overview.titled(analysis, "PPV and NPV", c),
+            shading,
+            Axis("Prevalence", percent=True),
+            Axis("Predictive value", percent=True),
+            tuple(_bayes_layers(c, prevalence, ("PPV", "NPV"), as_npv=True)),
+            1,
+        ),
+        Figure(
+            overview.titled(analysis, "Before and after", c),
+            shading,
+            Axis("Pre-test probability", percent=True),
+            Axis("Post-test probability", percent=True),
+            (diagonal(), *after),
+            1,
+        ),
         table,
-    ]  # fmt: skip
+    ]
 
 
 def blocks(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Block]:

@@ -66,7 +66,10 @@ def _bounds(analysis: Analysis, c: Classifier) -> Table:
                 ],
             )
         )
-    footer = f"Results left out by the user: {words.counted(positives, 'positive')} and {words.counted(negatives, 'negative')}."
+    footer = (
+        f"Results left out by the user: {words.counted(positives, 'positive')} and "
+        f"{words.counted(negatives, 'negative')}."
+    )
     return grid_table(
         overview.titled(analysis, "Indeterminate results", c), ["", *(e.name for e in plain)], rows, footer
     )

@@ -15,8 +15,8 @@ def _subjects(analysis: Analysis) -> str:
     by = " by the comparator, which is not a reference standard" * analysis.settings.no_reference
     left = analysis.data.rows_left_out if analysis.data else 0
     return (
-        f'Of {words.counted(n.total, "subject")}, {n.positives:,} were "{positive}" and {n.negatives:,} "{negative}"{by}.'
-        + (f" Left out: {words.counted(left, 'further row')}." if left else "")
+        f'Of {words.counted(n.total, "subject")}, {n.positives:,} were "{positive}" and {n.negatives:,} '
+        f'"{negative}"{by}.' + (f" Left out: {words.counted(left, 'further row')}." if left else "")
     )
 
 
@@ -28,7 +28,10 @@ def _finding(analysis: Analysis, c: Classifier) -> str:
     name = overview.titled(analysis, "", c).removeprefix(": ")
     opening = f"At a cut-off of {words.rule(c.scored)}, {name}" if c.scored else name or "The test"
     if c.settings.no_reference:
-        return f"{opening} agreed on {n.tp:,} of {n.positives:,} positives, {high}, and on {n.tn:,} of {n.negatives:,} negatives, {low}."
+        return (
+            f"{opening} agreed on {n.tp:,} of {n.positives:,} positives, {high}, and on {n.tn:,} of "
+            f"{n.negatives:,} negatives, {low}."
+        )
     text = (
         f"{opening} found {n.tp:,} of {n.positives:,} positives, a sensitivity of {high}, and cleared {n.tn:,} of "
         f"{n.negatives:,} negatives, a specificity of {low}."
@@ -77,6 +80,7 @@ def summary(analysis: Analysis) -> str:
         and first.counts.negatives
     ):
         paragraphs.append(
-            f"Suppose a prevalence of {words.percent(settings.prevalence)}. {population.frequency_sentence(first, settings.prevalence)}"
+            f"Suppose a prevalence of {words.percent(settings.prevalence)}. "
+            f"{population.frequency_sentence(first, settings.prevalence)}"
         )
     return (" " if len(classifiers) == 1 else "\n").join(paragraphs)

@@ -109,7 +109,10 @@ def score(marker: Marker, value: float) -> str:
 
 def rule(column: Scored, value: float | None = None) -> str:
     """A cut-off with its sign, as in `≥ 15.05`."""
-    return f"{'≥' if column.curve.sign > 0 else '≤'} {score(column.marker, column.cutoff.value if value is None else value)}"
+    return (
+        f"{'≥' if column.curve.sign > 0 else '≤'} "
+        f"{score(column.marker, column.cutoff.value if value is None else value)}"
+    )
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:

@@ -42,7 +42,7 @@ def _steps(positives: SortedScores, negatives: SortedScores) -> Steps:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """The classes' scores times `sign`, so that higher always means positive inside. Cut-offs are in the user's units."""
+    """The classes' scores times `sign`, so that higher means positive. Cut-offs are in the user's units."""
 
     positives: SortedScores
     negatives: SortedScores

@@ -126,7 +126,7 @@ GROUPS: dict[str, tuple[Metric, ...]] = {
         _share("npv", "Negative predictive value", "NPV", "{TN} / ({TN} + {FN})",
                "The share of negative calls that were right.", _PREVALENCE, lambda c: c.tn, "called_negative"),
         Metric("balanced_accuracy", "Balanced accuracy", "balanced classification rate (BCR)",
-               "({sensitivity} + {specificity}) / 2", "The accuracy there would be if both classes were equally common.",
+               "({sensitivity} + {specificity}) / 2", "The accuracy if both classes were equally common.",
                "It treats a miss and a false alarm as equally bad.",
                lambda c: (f.sensitivity(c) + f.specificity(c)) / 2, interval=_balanced_interval),
         Metric("f1", "F1 score", "F-score, Dice coefficient", "2 × {TP} / (2 × {TP} + {FP} + {FN})",
