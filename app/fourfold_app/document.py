@@ -29,6 +29,8 @@ BATCH_SECONDS = 0.4
 
 class Document(QObject):
     changed = Signal()
+    said = Signal(str)
+    """A passing message for the status bar."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)

@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from PySide6.QtGui import QStatusTipEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from fourfold import InputError
 from fourfold.analysis import finish
@@ -73,7 +72,7 @@ def write(
         write_files({path: partial(fill, progress)})
 
     def done(_: None) -> None:
-        QApplication.sendEvent(window, QStatusTipEvent(f"Saved {path.name}"))
+        document.said.emit(f"Saved {path.name}")
         then()
 
     return document.jobs.start(f"Writing {path.name}", work, done, lambda error: complain(window, error))

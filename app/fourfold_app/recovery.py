@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from fourfold import InputError
 from fourfold.files.project_file import manifest_of, read_project, write_project
@@ -49,8 +49,6 @@ def abandoned() -> Locked | None:
 
 class Recovery(QObject):
     """The rows are written once for each dataset; each later edit writes only a small manifest."""
-
-    failed = Signal(str)
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -106,4 +104,4 @@ class Recovery(QObject):
 
     def _complain(self, error: Exception) -> None:
         if isinstance(error, InputError | OSError):
-            self.failed.emit("Unsaved work cannot be kept for recovery. Save it soon.")
+            self._document.said.emit("Unsaved work cannot be kept for recovery. Save it soon.")

@@ -17,6 +17,7 @@ class Status(QStatusBar):
         for widget in (self.doing, self.bar, self.stop):
             self.addPermanentWidget(widget)
         document.changed.connect(self.refresh)
+        document.said.connect(lambda text: self.showMessage(text, 8000))
         document.jobs.changed.connect(self.refresh)
         self.refresh()
 

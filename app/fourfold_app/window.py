@@ -62,7 +62,6 @@ class Window(QMainWindow):
         if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self.document.changed.connect(self._refresh)
-        self.files.recovery.failed.connect(self.statusBar().showMessage)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._refresh()
         order_tabs(self)

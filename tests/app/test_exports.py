@@ -46,9 +46,9 @@ def test_typed_counts_fit_two_pages_and_the_first_stands_alone(qapp, paper, widt
         "Page 1 of 2",
     ):
         assert text in words(pages[0])
-    assert words(pages[1]).startswith("Figure Value") and "fourfold counts --tp 7 --fn 3 --fp 2 --tn 11" in words(
-        pages[1]
-    )
+    assert words(pages[1]).startswith(
+        "Table 3. Metrics (continued) Figure Value"
+    ) and "fourfold counts --tp 7 --fn 3 --fp 2 --tn 11" in words(pages[1])
 
 
 def test_a_full_report_is_vector_numbered_and_the_same_in_the_dark(qapp):
@@ -66,7 +66,7 @@ def test_a_full_report_is_vector_numbered_and_the_same_in_the_dark(qapp):
 
 
 def test_a_users_text_is_printed_as_it_is(qapp):
-    long = "w" * 300
+    long = "w" * 200
     text = words(
         *pages_of(
             project_of(

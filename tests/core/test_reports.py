@@ -57,6 +57,16 @@ def test_numbers_keep_the_digits_that_matter(result, style, text):
     assert words.with_interval(result, style) == text
 
 
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_printed_cutoff_gives_the_same_counts_when_typed_back(lower):
+    scores = np.random.default_rng(1).normal([[1], [1e-9]], [[1], [1e-12]], (2, 200)).ravel().tolist()
+    project = project_of("\n".join(["truth,score", *(f"{n % 2},{x!r}" for n, x in enumerate(scores))]))
+    column = finish(project.with_options(0, lower=lower)).focus.scored
+    printed = [float(words.rule(column, x)[2:].replace("−", "-")) for x in scores]
+    assert [column.curve.counts_at(x) for x in printed] == [column.curve.counts_at(x) for x in scores]
+    assert len(words.rule(column, scores[0])) < 11
+
+
 def test_every_row_of_the_metrics_is_explained():
     analysis = finish(
         SAMPLES["CT ratings (Hanley and McNeil)"]().with_settings(partial=PartialRange("sensitivity", 0.9, 1))

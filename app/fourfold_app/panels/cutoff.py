@@ -82,7 +82,7 @@ class CutoffPanel(QWidget):
         self.target.show_value(options.cutoff.partition(":")[2] if rule else "")
         self._value_name.setText(f"Cut-off {'≤' if options.lower else '≥'}")
         self.value.show_value(
-            words.exact(column.cutoff.value) if column else "" if rule else words.exact(request.number)
+            words.exact(words.cutoff_value(column)) if column else "" if rule else words.exact(request.number)
         )
         show_text(self.problem, str(analysis.problem or ""))
         if column:

@@ -32,7 +32,7 @@ def figure_height(figure: Figure, width: float) -> float:
     if figure.rows:
         return 56 + 17 * max(figure.rows, 2)
     if not figure.aspect:
-        return min(width * 0.55, 260) + 8 * labels
+        return min(width * 0.52, 220) + 8 * labels
     return print_chart().measure(figure, width, width + 44 * labels)
 
 

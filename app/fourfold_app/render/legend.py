@@ -46,7 +46,13 @@ class Legend(QGraphicsItem):
     def _text(self, label: str, width: float, wrap: bool) -> Text:
         if wrap:
             return Text(label, self._font, width)
-        return Text(self._metrics.elidedText(label, Qt.TextElideMode.ElideMiddle, width), self._font, 10_000)
+        name, colon, figure = label.rpartition(": ") if ": " in label else (label, "", "")
+        room = width - self._metrics.horizontalAdvance(colon + figure)
+        if room < width / 3:
+            name, colon, figure, room = label, "", "", width
+        return Text(
+            self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room) + colon + figure, self._font, 10_000
+        )
 
     def boundingRect(self) -> QRectF:
         return self._bounds

@@ -1,8 +1,7 @@
 """The PDF report. Laying out and writing are generators, so that the window can do them a little at a time."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import replace
-from itertools import count, groupby
+from itertools import count
 from typing import TypeVar
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, Qt
@@ -28,7 +27,12 @@ from fourfold_app.render.typesetting import (
 from fourfold_app.theme import LIGHT
 
 MARGIN, GUTTER, SPACE = 62, 22, 11
+OPENING_HEIGHT = 480
 Value = TypeVar("Value")
+
+
+def _is_wide(figure: Figure) -> bool:
+    return bool(figure.rows) and max(len(name) for _, name in figure.y.ticks or ()) > 22
 
 
 class Printout:
@@ -48,12 +52,14 @@ class Printout:
         yield from table_pieces(table, f"Table {next(self._tables)}. {table.title}" if table.title else "", width)
         yield Piece(SPACE)
 
-    def _figure(self, figure: Figure, width: float) -> Piece:
-        return figure_piece(figure, f"Figure {next(self._figures)}. {figure.title}", width, self._height - 120)
+    def _figure(self, figure: Figure, width: float, most_height: float = 0) -> Piece:
+        return figure_piece(
+            figure, f"Figure {next(self._figures)}. {figure.title}", width, most_height or self._height - 120
+        )
 
-    def _note(self, note: Note, points: float) -> Iterator[Piece]:
+    def _note(self, note: Note) -> Iterator[Piece]:
         yield from paragraphs(note.title, print_font(8.5, bold=True), self._width, keep=True, gap=2)
-        font = print_font(7.5 if note.code else points, code=note.code)
+        font = print_font(7.5 if note.code else 8.5, code=note.code)
         for line in note.text.splitlines():
             reference = line.startswith("[") and not note.code
             yield from paragraphs(
@@ -70,50 +76,58 @@ class Printout:
         yield from paragraphs(report.summary, print_font(9.5), width, gap=3)
         yield Piece(SPACE)
         counts, headline, figure = report.opening
-        several = len(report.analysis.classifiers) > 1
-        left = [piece for table in (counts, headline)[: 2 - several] for piece in self._table(table, self._half)]
-        if len(report.analysis.classifiers) > 4:
-            yield beside(stacked(left), Piece(0), 0)
-            yield figure_piece(figure, f"Figure {next(self._figures)}. {figure.title}", width, 330)
-        else:
-            yield beside(stacked(left), self._figure(figure, self._half), self._half + GUTTER)
+        classifiers = len(report.analysis.classifiers)
+        tables = [*counts, headline] if classifiers == 1 else counts
+        left = stacked(piece for table in tables for piece in self._table(table, self._half))
+        yield beside(left, self._figure(figure, self._half, OPENING_HEIGHT), self._half + GUTTER)
         yield Piece(SPACE)
-        if several:
+        if classifiers > 1:
             yield from self._table(headline, width)
 
+    def _figure_rows(self, figures: list[Figure]) -> Iterator[Piece]:
+        """Two abreast, or three with the flat ones stacked. A forest plot with long names gets the whole width."""
+        half, offset = self._half, self._half + GUTTER
+        while figures:
+            first = figures.pop(0)
+            if not figures or _is_wide(first) or _is_wide(figures[0]):
+                yield (
+                    beside(Piece(0), self._figure(first, half), offset / 2)
+                    if first.aspect
+                    else self._figure(first, self._width)
+                )
+            else:
+                left = self._figure(first, half)
+                flat = first.aspect and len(figures) == 2 and not any(each.aspect or _is_wide(each) for each in figures)
+                right = [
+                    part for _ in range(2 if flat else 1) for part in (Piece(SPACE), self._figure(figures.pop(0), half))
+                ]
+                yield beside(left, stacked(right[1:]), offset)
+            yield Piece(SPACE)
+
     def _blocks(self, blocks: list[Block]) -> Iterator[Piece]:
-        for _, run in groupby(blocks, type):
-            waiting: list[Piece] = []
-            for block in run:
-                if isinstance(block, Table):
-                    yield from self._table(block, self._width)
-                elif isinstance(block, Note):
-                    yield from self._note(block, 8.5)
-                elif block.rows and max(len(name) for _, name in block.y.ticks or ()) > 22:
-                    yield from (*waiting, Piece(SPACE * len(waiting)), self._figure(block, self._width), Piece(SPACE))
-                    waiting = []
-                elif waiting:
-                    yield from (
-                        beside(waiting.pop(), self._figure(block, self._half), self._half + GUTTER),
-                        Piece(SPACE),
-                    )
-                else:
-                    waiting.append(self._figure(block, self._half))
-            yield from (*waiting, Piece(SPACE * len(waiting)))
+        figures: list[Figure] = []
+        for block in blocks:
+            if isinstance(block, Figure):
+                figures.append(block)
+                continue
+            yield from self._figure_rows(figures)
+            yield from self._table(block, self._width) if isinstance(block, Table) else self._note(block)
+        yield from self._figure_rows(figures)
 
     def lay_out(self) -> Generator[float, None, "Printout"]:
         pages = Pages(self._height)
         for piece in self._opening():
             pages.add(piece)
+            yield 0
         for done, (key, (title, blocks)) in enumerate(self.report.parts.items()):
             if key in self._options.omitted:
                 continue
             pages.add(Piece(3, keep=True))
             for piece in paragraphs(title, print_font(11.5, bold=True), self._width, keep=True, gap=4):
                 pages.add(piece)
-            body = self._blocks([block for block in blocks if block != self.report.opening[0]])
+            body = self._blocks([block for block in blocks if block not in self.report.opening[0]])
             for piece in body:
-                pages.add(piece if piece.draw or piece.height else replace(piece, keep=True))
+                pages.add(piece)
                 yield done / len(self.report.parts) / 2
         pages.add(Piece(0))
         self.pages = pages.pages

@@ -23,7 +23,7 @@ SIDES = {
     "l": Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter,
     "r": Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
 }
-PADDING, WIDEST = 14, 420
+PADDING, NARROWEST, WIDEST = 14, 110, 420
 # Sets a column of words off from the right-aligned numbers before it.
 GAP = "    "
 
@@ -45,6 +45,7 @@ def make_plain(grid: QTableView) -> None:
     grid.setTabKeyNavigation(False)
     grid.setShowGrid(False)
     grid.setWordWrap(False)
+    grid.setTextElideMode(Qt.TextElideMode.ElideMiddle)
     grid.setFrameShape(QFrame.Shape.NoFrame)
     grid.horizontalHeader().setHighlightSections(False)
     rows = grid.verticalHeader()
@@ -153,9 +154,8 @@ class TableView(Card):
         grid, widths, align = self.grid, list(self._widths), self.table.align
         spare = grid.viewport().width() - sum(widths)
         wordy = [c for c in range(len(widths)) if align[c] == "l" or (self._narrow and c == 2)]
-        for c in sorted(wordy, key=lambda c: -widths[c]) if spare < 0 else ():
-            given = min(-spare, max(widths[c] - 110, 0))
-            widths[c], spare = widths[c] - given, spare + given
+        while spare < 0 and widths[widest := max(wordy, key=widths.__getitem__)] > NARROWEST:
+            widths[widest], spare = widths[widest] - 4, spare + 4
         for c, width in enumerate(widths):
             extra = max(spare, 0) // len(widths)
             grid.setColumnWidth(c, width + (extra if self._narrow else min(extra, 48)))

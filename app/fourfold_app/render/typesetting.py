@@ -14,8 +14,6 @@ from fourfold_app.render.text import Text, print_font
 from fourfold_app.theme import LIGHT
 
 CELL_PADDING, ROW_PADDING = 6, 1.3
-# Keeps any one row shorter than a page.
-LONGEST_CELL = 400
 Draw = Callable[[QPainter, float, float], None]
 
 
@@ -30,6 +28,12 @@ class Piece:
 
 
 Page = list[tuple[float, Piece]]
+
+
+def _bounded(text: str, width: float) -> str:
+    """Cut to about fifteen lines, so that a row always fits on a page."""
+    most = int(2.5 * width)
+    return text if len(text) <= most else text[:most] + "…"
 
 
 def _inked(colour: str, draw: Draw, painter: QPainter, x: float, y: float) -> None:
@@ -82,12 +86,15 @@ def _column_widths(table: Table, width: float) -> list[float]:
     """Each column's natural width, the widest giving way if they do not fit and all sharing what is spare."""
     plain, bold = QFontMetricsF(print_font(8)), QFontMetricsF(print_font(8, bold=True))
     full = [row.cells for row in table.rows if len(row.cells) > 1]
-    natural = [
-        2 * CELL_PADDING
-        + 2
-        + max([bold.horizontalAdvance(heading), *(plain.horizontalAdvance(cells[c]) for cells in full)])
-        for c, heading in enumerate(table.columns)
-    ]
+    bodies = [max((plain.horizontalAdvance(cells[c]) for cells in full), default=0) for c in range(len(table.columns))]
+    # Headings wrap before cells do.
+    for parts in ([[heading] for heading in table.columns], [heading.split() for heading in table.columns]):
+        natural = [
+            2 * CELL_PADDING + 2 + max([body, *map(bold.horizontalAdvance, own)])
+            for body, own in zip(bodies, parts, strict=True)
+        ]
+        if sum(natural) <= width:
+            break
     room = width
     for done, own in enumerate(sorted(natural)):
         if own > (share := room / (len(natural) - done)):
@@ -98,13 +105,14 @@ def _column_widths(table: Table, width: float) -> list[float]:
 
 
 def table_pieces(table: Table, caption: str, width: float) -> Iterator[Piece]:
+    caption = _bounded(caption, width)
     widths, plain, bold = _column_widths(table, width), print_font(8), print_font(8, bold=True)
 
     def row(cells: tuple[str, ...], font: QFont) -> Piece:
         spans = widths if len(cells) > 1 else [width]
         texts = [
             Text(
-                cell if len(cell) <= LONGEST_CELL else cell[:LONGEST_CELL] + "…",
+                _bounded(cell, span),
                 font,
                 span - 2 * CELL_PADDING,
                 side == "r",
@@ -127,8 +135,10 @@ def table_pieces(table: Table, caption: str, width: float) -> Iterator[Piece]:
     header = stacked([rule(width, 1), *heading])
     yield from paragraphs(caption, print_font(8.5, bold=True), width, keep=True, gap=2)
     yield replace(header, keep=True)
+    if caption:
+        header = stacked([*paragraphs(f"{caption} (continued)", print_font(8.5, bold=True), width, gap=2), header])
     for number, (cells, _) in enumerate(table.rows):
-        tied = len(cells) == 1 or number == 0 or number >= len(table.rows) - 2 or len(table.rows) <= 8
+        tied = len(cells) == 1 or number == 0 or number >= len(table.rows) - 2 or len(table.rows) <= 13
         yield replace(row(cells, bold if len(cells) == 1 else plain), keep=tied, header=header)
     yield rule(width, 1, keep=bool(table.footer))
     yield from paragraphs(table.footer, print_font(7.5), width, LIGHT.faint)
@@ -137,8 +147,8 @@ def table_pieces(table: Table, caption: str, width: float) -> Iterator[Piece]:
 def figure_piece(figure: Figure, caption: str, width: float, most_height: float) -> Piece:
     height = min(figure_height(figure, width), most_height)
     plot = Piece(height + 4, lambda painter, x, y: paint_figure(figure, painter, QRectF(x, y, width, height)))
-    title = paragraphs(caption[:LONGEST_CELL], print_font(8.5, bold=True), width)
-    return stacked([plot, *title, *paragraphs(figure.caption[: 2 * LONGEST_CELL], print_font(7.5), width, LIGHT.faint)])
+    title = paragraphs(_bounded(caption, width), print_font(8.5, bold=True), width)
+    return stacked([plot, *title, *paragraphs(_bounded(figure.caption, width), print_font(7.5), width, LIGHT.faint)])
 
 
 class Pages:

@@ -95,7 +95,7 @@ class Numbers:
 
 
 def _first(mask: "pd.Series[bool]") -> int:
-    return int(mask.index[mask.argmax()])
+    return int(mask.index[int(mask.argmax())])
 
 
 @dataclass(frozen=True)

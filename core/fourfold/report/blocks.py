@@ -68,12 +68,15 @@ def results_table(title: str, items: Iterable[Entry | str], level: float, footer
 
 
 def grid_table(
-    title: str, columns: Sequence[str], rows: Iterable[tuple[str, Sequence[Entry]]], footer: str = ""
+    title: str, columns: Sequence[str], rows: Iterable[tuple[str | tuple[str, str], Sequence[Entry]]], footer: str = ""
 ) -> Table:
-    """Several figures on each named row. The reasons for undefined ones go under the table."""
-    listed = list(rows)
+    """Several figures on each row, after its name or two names. The reasons for undefined ones go under the table."""
+    listed = [((names,) if isinstance(names, str) else names, row) for names, row in rows]
+    named = len(listed[0][0]) if listed else 1
     entries = tuple(entry for _, row in listed for entry in row)
-    cells = tuple(Row((name, *(words.with_interval(e.result, e.style) for e in row))) for name, row in listed)
+    cells = tuple(Row((*names, *(words.with_interval(e.result, e.style) for e in row))) for names, row in listed)
     reasons = dict.fromkeys(e.result.note for e in entries if e.result.value is None and e.result.note)
     why = f"Undefined where {'; or '.join(reasons)}." if reasons else ""
-    return Table(title, tuple(columns), "l" + "r" * (len(columns) - 1), cells, entries, f"{footer} {why}".strip())
+    return Table(
+        title, tuple(columns), ("l" * named).ljust(len(columns), "r"), cells, entries, f"{footer} {why}".strip()
+    )

@@ -89,7 +89,7 @@ def _side_by_side(classifiers: tuple[Classifier, ...], title: str) -> Table:
 
 def blocks(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Block]:
     classifiers, settings, found = analysis.classifiers, analysis.settings, contrasts(analysis)
-    parts: list[Block] = [sentences("What the comparisons show", found)] if found else []
+    parts: list[Block] = []
     with_auc = any(c.scored for c in classifiers) and not settings.no_reference
     for key in ("auc",) if with_auc else overview.rate_keys(settings):
         entries = [(c.name, overview.entry(c, key).result, c.index) for c in classifiers if c.scored or not with_auc]
@@ -114,4 +114,7 @@ def blocks(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Block]:
         else:
             footer = "The tables are treated as independent samples, with Fisher's exact test."
         parts.append(contrast.table(f"Differences in {contrast.name}", footer))
+    if found:
+        # Many sentences would bury the plot and the tables, so then they go last.
+        parts.insert(0 if len(classifiers) <= 3 else len(parts), sentences("What the comparisons show", found))
     return parts

@@ -5,8 +5,9 @@ from dataclasses import replace
 from fourfold.analysis import Analysis
 from fourfold.classifier import Classifier, Scored
 from fourfold.report import overview, words
-from fourfold.report.blocks import Block, Entry, Table, results_table, text_entry
+from fourfold.report.blocks import Block, Entry, Row, Table, results_table, text_entry
 from fourfold.report.distributions import by_cutoff_figure, distribution_figure
+from fourfold.report.roc import roc_figure
 from fourfold.stats.cutoffs import CHOSEN, FIXED, MAX_TIES, RULES
 from fourfold.stats.result import Result
 
@@ -67,7 +68,7 @@ def cutoff_table(analysis: Analysis, c: Classifier) -> Table:
     assert c.scored
     column = c.scored
     result = Result(column.cutoff.value) if c.settings.no_reference else c.cutoff_result()
-    name = f"Cut-off (positive if {words.rule(column)[0]})"
+    name = f"Positive if {words.rule(column)[0]}"
     items = [Entry("cutoff", name, result, "score", c.name)]
     corrected = corrected_entries(c)
     for side, key in enumerate(overview.rate_keys(c.settings)):
@@ -81,9 +82,17 @@ def cutoff_table(analysis: Analysis, c: Classifier) -> Table:
         extra.append(Entry("cutoff_next", "Next observed score", Result(neighbour), "score", c.name))
     for rank, tie in enumerate(column.cutoff.ties, 1):
         extra.append(Entry(f"cutoff_tied_{rank}", "Equally good cut-off", Result(tie), "score", c.name))
-    return replace(table, entries=(*table.entries, *extra))
+    cells = table.rows[0].cells
+    first = Row((cells[0], words.score(column.marker, words.cutoff_value(column)), *cells[2:]))
+    return replace(table, rows=(first, *table.rows[1:]), entries=(*table.entries, *extra))
 
 
 def blocks(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Block]:
-    parts = (cutoff_table, distribution_figure, by_cutoff_figure)
-    return [part(analysis, c) for c in shown if c.scored for part in parts]
+    parts: list[Block] = []
+    for c in (c for c in shown if c.scored):
+        parts.append(cutoff_table(analysis, c))
+        # The opening plot of several classifiers has no room for each one's band.
+        if len(shown) > 1 and not c.settings.no_reference:
+            parts.append(replace(roc_figure(analysis, (c,), c), title=f"ROC curve: {c.name}"))
+        parts += [distribution_figure(analysis, c), by_cutoff_figure(analysis, c)]
+    return parts

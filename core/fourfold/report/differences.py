@@ -41,7 +41,7 @@ class Contrast:
         return 0 if p >= 1 - self.level else 1 if difference > 0 else -1
 
     def table(self, title: str, footer: str = "") -> Table:
-        rows, several = [], len(self.pairs) > 1
+        rows, several = {}, len(self.pairs) > 1
         for pair, (estimate, p) in self.pairs.items():
             label = " vs ".join(pair)
             where = (self.within, label) if self.within else (label, "")
@@ -50,18 +50,18 @@ class Contrast:
                 Entry(self.p_key, f"p, {self.name}, {self.test}", p, "p", *where),
                 Entry(f"{self.p_key}_holm", f"p, {self.name}, Holm-adjusted", self.deciding[pair], "p", *where),
             ]
-            rows.append((label, entries[: 2 + several]))
+            rows[pair] = entries[: 2 + several]
         unit = ", points" if self.style == "points" else ""
-        columns = ["A vs B", f"A − B{unit} ({words.percent(self.level)} CI)", "p", "p, Holm"][: 3 + several]
-        if len(rows) <= LISTED_PAIRS:
-            return grid_table(title, columns, rows, footer)
-        differing = [row for row, pair in zip(rows, self.pairs, strict=True) if self.verdict(pair)]
-        footer += (
-            f" Of {len(rows):,} pairs, {len(differing):,} are shown to differ, and up to {LISTED_PAIRS} of those are "
-            "listed. The CSV report has every pair."
-        )
-        table = grid_table(title, columns, differing[:LISTED_PAIRS], footer.strip())
-        return replace(table, entries=tuple(entry for _, entries in rows for entry in entries))
+        columns = ["A", "B", f"A − B{unit} ({words.percent(self.level)} CI)", "p", "p, Holm"][: 4 + several]
+        listed = list(rows)
+        if len(rows) > LISTED_PAIRS:
+            listed = [pair for pair in rows if self.verdict(pair)]
+            footer += (
+                f" Of {len(rows):,} pairs, {len(listed):,} are shown to differ, and up to {LISTED_PAIRS} of those are "
+                "listed. The CSV report has every pair."
+            )
+        table = grid_table(title, columns, ((pair, rows[pair]) for pair in listed[:LISTED_PAIRS]), footer)
+        return replace(table, entries=tuple(entry for entries in rows.values() for entry in entries))
 
 
 def pair_sentence(pair: Names, contrasts: list[Contrast]) -> str:

@@ -36,7 +36,8 @@ class _Scale:
         low, middle, high = finite[trim], finite[len(finite) // 2], finite[-1 - trim]
         if low == high:
             return _Scale(low - max(abs(low), 1), high + max(abs(high), 1), False)
-        return _Scale(low, high, bool(low > 0 and high > 50 * low and middle - low < (high - low) / 12))
+        skewed = low > 0 and high / 50 > low and middle - low < (high - low) / 12
+        return _Scale(low, high, bool(skewed and not (column.in_unit_range and high > 0.5)))
 
     def place(self, scores: Numbers) -> Numbers:
         clipped = np.clip(scores, self.low, self.high)
@@ -116,7 +117,7 @@ def distribution_figure(analysis: Analysis, c: Classifier) -> Figure:
         overview.titled(analysis, "Scores by class", c),
         f"{caption} The line is the cut-off, {words.rule(column)}.",
         scale.axis(c.name, bars),
-        Axis("", -1.05, 1.05, ticks=((0.5, positive), (-0.5, negative))),
+        Axis(overview.axis_names(analysis.project)[0], -1.05, 1.05, ticks=((0.5, positive), (-0.5, negative))),
         (*layers, _cursor(column, scale, -1.05)),
         probe=probe(c, scale.place(curve.outline[0]), None),
     )

@@ -87,7 +87,7 @@ def _decisions(classifiers: list[Classifier]) -> tuple[Figure, Table]:
     axes = Axis("Threshold probability", percent=True), Axis("Net benefit", -prevalence / 5, prevalence * 1.05)
     caption = "A model helps where it lies above both treating all and treating none."
     return (
-        Figure("Decision curve", caption, *axes, tuple(layers), 1),
+        Figure("Decision curve", caption, *axes, tuple(layers)),
         grid_table(
             "Net benefit", ["Threshold", *map(words.percent, LISTED_THRESHOLDS)], rows, "Treating none gives 0."
         ),

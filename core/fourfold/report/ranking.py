@@ -7,7 +7,7 @@ from fourfold.classifier import Classifier
 from fourfold.report import words
 from fourfold.report.blocks import Block, Entry, grid_table
 from fourfold.report.figure import Axis, Figure, Layer, diagonal
-from fourfold.report.roc import probe
+from fourfold.report.roc import legend_figure, probe
 from fourfold.stats import formulas
 from fourfold.stats.counts import Counts
 from fourfold.stats.result import Numbers, Result
@@ -42,7 +42,7 @@ def precision_recall_figure(shown: tuple[Classifier, ...], focus: Classifier | N
     for c in shown:
         if c.scored:
             recall, precision = _recall_precision(c.scored.curve.outline[1])
-            label = f"{c.name}: AP {words.with_interval(c.curve_figure('average_precision'), 'index')}"
+            label = f"{c.name}: AP {legend_figure(c.curve_figure('average_precision'), len(shown))}"
             layers.append(
                 Layer("line", np.append(0, np.repeat(recall, 2)[:-1]), np.repeat(precision, 2), c.index, label)
             )
@@ -79,6 +79,6 @@ def blocks(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Block]:
         Figure("Cumulative gain", "The share of positives found by taking subjects in order of score.", called,
                Axis("Share of positives found", percent=True), tuple(gains), 1),
         Figure("Lift", "How many times more positives that finds than guessing would.", called,
-               Axis("Lift", 0, highest * 1.05), tuple(lifts), 1),
+               Axis("Lift", 0, highest * 1.05), tuple(lifts)),
         grid_table("Gain and lift", ["", *(f"Top {words.percent(top)}" for top in TOP_SHARES)], rows),
     ]  # fmt: skip

@@ -12,11 +12,15 @@ from fourfold.report.figure import Axis, Figure, Layer, Probe, band, diagonal, f
 from fourfold.stats.bootstrap import BAND_FPR
 from fourfold.stats.curve import Curve
 from fourfold.stats.metrics import ALL_METRICS
-from fourfold.stats.result import Floats, Numbers
+from fourfold.stats.result import Floats, Numbers, Result
 from fourfold.stats.steps import PartialRange
 
 # With more classifiers than this, the legend leaves out the intervals, which the tables give.
 FULL_LEGEND = 8
+
+
+def legend_figure(result: Result, among: int) -> str:
+    return words.with_interval(result, "index") if among <= FULL_LEGEND else words.parts(result, "index")[0]
 
 
 def rates(curve: Curve) -> tuple[Floats, Floats]:
@@ -90,7 +94,7 @@ def roc_figure(analysis: Analysis, shown: tuple[Classifier, ...], focus: Classif
     lines, marks = [], []
     for c in drawn:
         x, y = points[c.index]
-        auc = words.with_interval(c.auc, "index") if len(drawn) <= FULL_LEGEND else words.parts(c.auc, "index")[0]
+        auc = legend_figure(c.auc, len(drawn))
         label = f"{c.name}: {'AUC' if c.scored else 'single-point AUC'} {auc}"
         width = 2.2 if c is focus or len(drawn) <= 3 else 1.4
         path = rates(c.scored.curve) if c.scored else ((0, x, 1), (0, y, 1))

@@ -56,12 +56,12 @@ OPTIONAL = tuple(key for key in SECTIONS if key != "rows")
 
 @dataclass(frozen=True)
 class Report:
-    """The whole analysis, ready to print. `opening` has the first 2×2 table, the headline and the main plot."""
+    """The whole analysis, ready to print. `opening` has the 2×2 tables that fit on page one, the headline and the main plot."""
 
     analysis: Analysis
     options: ReportOptions
     summary: str
-    opening: tuple[Table, Table, Figure]
+    opening: tuple[list[Table], Table, Figure]
     parts: dict[str, tuple[str, list[Block]]]
     """Each section's title and blocks, by key."""
 
@@ -84,13 +84,14 @@ def build_report(analysis: Analysis) -> Report:
     parts["notices"] = "Notices", [Note("", "\n".join(said))] if said else []
     parts["methods"] = "Methods", [Note("", methods(analysis))]
     parts["settings"] = "To reproduce this report", provenance.blocks(analysis)
-    first = classifiers[0]
+    first, names = classifiers[0], (*analysis.project.class_names, *(c.name for c in classifiers))
+    all_fit = len(classifiers) <= 3 and max(map(len, names)) <= 25
     return Report(
         analysis,
         analysis.project.report,
         summary(analysis),
         (
-            overview.fourfold_table(analysis, first),
+            [overview.fourfold_table(analysis, c) for c in classifiers[: None if all_fit else 1]],
             overview.headline_table(analysis),
             main_figure(analysis, None if several else first),
         ),

@@ -5,7 +5,7 @@ from fourfold.classifier import Classifier
 from fourfold.report import compare, cutoff, overview, population, words
 from fourfold.report.differences import pair_sentence
 
-SPELLED_OUT = 3
+SPELLED_OUT = 2
 
 
 def _subjects(analysis: Analysis) -> str:

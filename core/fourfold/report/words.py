@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Literal
 
 from fourfold.classifier import RESAMPLING, Scored
@@ -65,6 +66,11 @@ def _extra_decimals(result: Result, style: Style) -> int:
     return 0
 
 
+def _rounded(ends: tuple[float, float], digits: int) -> tuple[float, float]:
+    low, high = (float(f"{end:.{digits}g}") if abs(end) < 10**digits else round(end, 0) for end in ends)
+    return low, high
+
+
 def parts(result: Result, style: Style) -> tuple[str, str]:
     """The value and its interval."""
     if result.value is None:
@@ -73,12 +79,10 @@ def parts(result: Result, style: Style) -> tuple[str, str]:
     value = number(result.value, style, extra)
     if result.lower is None or result.upper is None:
         return value, "…" if result.note == RESAMPLING else ""
-    lower, upper = (
-        f"{end:.6g}".replace("-", "−", 1 if end < 0 else 0)
-        if style == "score"
-        else number(end, style, extra).removesuffix("%")
-        for end in (result.lower, result.upper)
-    )
+    ends = result.lower, result.upper
+    if style == "score":
+        ends = next(pair for digits in range(4, 18) if len(set(pair := _rounded(ends, digits))) == 2)
+    lower, upper = (number(end, style, extra).removesuffix("%") for end in ends)
     return value, f"{lower} to {upper}" if result.lower < 0 else f"{lower}–{upper}"
 
 
@@ -107,12 +111,28 @@ def score(marker: Marker, value: float) -> str:
     return number(value, "score")
 
 
+def shortened(column: Scored, value: float) -> float:
+    """A cut-off from the data, with no more digits than it takes (and at least six) to give the same counts."""
+    marker, sign = column.marker, column.curve.sign
+    if len(exact(value)) <= 10 or marker.below is not None or marker.above is not None:
+        return value
+    neighbour = column.curve.neighbour(value, stricter=False)
+    for digits in range(6, 17):
+        rounded = float(Context(digits, ROUND_FLOOR if sign > 0 else ROUND_CEILING).create_decimal(exact(value)))
+        if neighbour is None or sign * rounded > sign * neighbour:
+            return rounded
+    return value
+
+
+def cutoff_value(column: Scored) -> float:
+    """The cut-off in use, as it is shown."""
+    return shortened(column, column.cutoff.value) if column.data_driven else column.cutoff.value
+
+
 def rule(column: Scored, value: float | None = None) -> str:
-    """A cut-off with its sign, as in `≥ 15.05`."""
-    return (
-        f"{'≥' if column.curve.sign > 0 else '≤'} "
-        f"{score(column.marker, column.cutoff.value if value is None else value)}"
-    )
+    """The cut-off in use, or an observed score as one, with its sign: `≥ 15.05`."""
+    shown = cutoff_value(column) if value is None else shortened(column, value)
+    return f"{'≥' if column.curve.sign > 0 else '≤'} {score(column.marker, shown)}"
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:
