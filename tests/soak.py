@@ -110,7 +110,7 @@ class Soak:
     def check(self):
         """Whatever is shown undimmed must be what a fresh analysis of the project gives."""
         app, project = self.app, self.app.document.project
-        if app.results.headline.isVisible() and not app.results.dimmer.isEnabled():
+        if app.results.headline.isVisible() and not app.results.veil.isVisible():
             fresh = finish(project.with_settings(resamples=0)).focus
             assert app.headline() == {e.name: words.parts(e.result, e.style)[0] for e in overview.headline(fresh)}
             self.checked += 1

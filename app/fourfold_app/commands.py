@@ -1,6 +1,7 @@
 """Opening and saving: everything that replaces the current work, and so must ask first."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,7 @@ class FileCommands:
         self.recovery = Recovery(document)
         self._opening: Job | None = None
         self._saving: Job | None = None
+        self._given_up: Project | None = None
 
     def _complain(self, error: Exception) -> None:
         complain(self._window, error)
@@ -73,10 +75,24 @@ class FileCommands:
             self.save(then=lambda: self.when_safe(proceed))
 
     def _replace(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
-        self.when_safe(lambda: self._document.load(project, path, unsaved))
+        load = partial(self._document.load, project, path, unsaved)
+        given_up, self._given_up = self._given_up, None
+        if self._document.project is given_up:
+            load()
+        else:
+            self.when_safe(load)
+
+    def _ask_first(self, start: Callable[[], object]) -> None:
+        """Asks before an import rather than after it. The work is still replaced only if the import succeeds."""
+
+        def proceed() -> None:
+            self._given_up = self._document.project
+            start()
+
+        self.when_safe(proceed)
 
     def new(self) -> None:
-        self._replace(Project())
+        self._ask_first(partial(self._replace, Project()))
 
     def open_sample(self, name: str) -> None:
         def done(project: Project) -> None:
@@ -84,7 +100,7 @@ class FileCommands:
                 self._document.origins[project.dataset] = DataFile.at(SAMPLE_FILES[name])
             self._replace(project)
 
-        self._start("Opening the sample", lambda _: SAMPLES[name](), done)
+        self._ask_first(lambda: self._start("Opening the sample", lambda _: SAMPLES[name](), done))
 
     def _ask_source(self, title: str) -> Path | None:
         name, _ = QFileDialog.getOpenFileName(
@@ -110,14 +126,14 @@ class FileCommands:
             self._replace(project, path)
 
         if saved:
-            return self._start(f"Opening {file.name}", lambda progress: read_project(file, progress), opened)
+            return self._ask_first(lambda: self._start(f"Opening {file.name}", partial(read_project, file), opened))
         if recent and recent.choices:
-            return self._read_again(file, recent.layout, recent.choices, fresh=True)
-        return self._import(file, Layout(), None, fresh=True)
+            return self._ask_first(partial(self._read_again, file, recent.layout, recent.choices, fresh=True))
+        return self._ask_first(partial(self._import, file, Layout(), None, fresh=True))
 
     def paste_table(self) -> None:
         if text := QGuiApplication.clipboard().text():
-            self._import(DataFile.pasted(text), Layout(), None, fresh=True)
+            self._ask_first(partial(self._import, DataFile.pasted(text), Layout(), None, fresh=True))
         else:
             self._complain(
                 InputError("The clipboard holds no text. Copy the table's cells, with their headings, first.")
@@ -190,7 +206,9 @@ class FileCommands:
         if not (found := abandoned()):
             return False
         box = message_box(
-            self._window, QMessageBox.Icon.Question, "Fourfold closed with unsaved work last time. Restore it?"
+            self._window,
+            QMessageBox.Icon.Question,
+            f"Fourfold closed with unsaved work {found.describe()}. Restore it?",
         )
         restore, discard = box.addButton("Restore", QMessageBox.ButtonRole.AcceptRole), box.addButton(Button.Discard)
         box.setEscapeButton(box.addButton("Not now", QMessageBox.ButtonRole.RejectRole))
@@ -198,7 +216,7 @@ class FileCommands:
         box.exec()
 
         def restored(project: Project) -> None:
-            self._document.load(project, unsaved=True)
+            self._document.load(project, found.project_path(), unsaved=True)
             self.recovery.adopt(found, project)
 
         if box.clickedButton() is restore:

@@ -29,6 +29,7 @@ BATCH_SECONDS = 0.4
 
 class Document(QObject):
     changed = Signal()
+    loaded = Signal()
     said = Signal(str)
     """A passing message for the status bar."""
 
@@ -87,6 +88,7 @@ class Document(QObject):
         self.history, self.store, self.shown = History(project), Store(), None
         self.saved, self.path = None if unsaved else project, path
         self.resume()
+        self.loaded.emit()
 
     def mark_saved(self, project: Project, path: Path) -> None:
         self.saved, self.path = project, path

@@ -80,8 +80,10 @@ def write(
 
 def require_results(document: Document) -> None:
     """Refuses to export while what is on show is not what was entered."""
-    for mistake in document.mistakes.values():
-        raise InputError(f"Correct this first. {mistake}")
+    project = document.project
+    typed = project.tables[project.current] if project.source == "counts" else project.ratings
+    for mistake in (*document.mistakes.values(), *(typed.read()[1].values() if project.source != "file" else ())):
+        raise InputError(f"Correct the marked entry first. {mistake}")
     if not document.analysis.classifiers and not document.analysis.pending:
         raise document.analysis.problem or InputError(
             "There is nothing to export yet. Complete the counts or open a file."

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from fourfold import InputError
-from fourfold.entries import split_block
+from fourfold.pasting import split_block
 from fourfold.project import Project
 from fourfold_app.document import Document
 from fourfold_app.shield import shielded

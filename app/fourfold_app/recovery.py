@@ -1,7 +1,9 @@
 """Unsaved work kept on disk, for the next start after a crash."""
 
+import os
 import shutil
 import tempfile
+from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -9,7 +11,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from fourfold import InputError
 from fourfold.files.project_file import manifest_of, read_project, write_project
 from fourfold.files.source import DataFile
-from fourfold.files.writing import write_files
+from fourfold.files.writing import Writer, write_files
 from fourfold.project import Project
 from fourfold.work import Progress
 from fourfold_app.document import Document
@@ -17,7 +19,7 @@ from fourfold_app.jobs import Job
 from fourfold_app.preferences import home
 
 DELAY_MS = 1000
-WHOLE, EDITS = "work.fourfold", "edits.json"
+WHOLE, EDITS, PLACE = "work.fourfold", "edits.json", "path"
 
 
 class Locked:
@@ -31,6 +33,18 @@ class Locked:
     def read(self, progress: Progress) -> Project:
         edits = self.folder / EDITS
         return read_project(DataFile.at(self.folder / WHOLE), progress, edits.read_bytes() if edits.exists() else None)
+
+    def project_path(self) -> Path | None:
+        """Where the work was last saved, if it ever was."""
+        place = self.folder / PLACE
+        return Path(os.fsdecode(name)) if place.exists() and (name := place.read_bytes()) else None
+
+    def describe(self) -> str:
+        path, written = (
+            self.project_path(),
+            max(file.stat().st_mtime for file in self.folder.iterdir() if file.name != "lock"),
+        )
+        return f"{f'in {path.name} ' if path else ''}from {datetime.fromtimestamp(written):%d %B, %H:%M}"
 
     def remove(self) -> None:
         self.lock.unlock()
@@ -90,14 +104,16 @@ class Recovery(QObject):
             return self._complain(error)
         if not self._own.lock.isLocked():
             self._own.lock.tryLock(0)
-        folder = self._own.folder
+        folder, place = self._own.folder, os.fsencode(document.path or "")
 
         def work(progress: Progress) -> None:
+            writers: dict[Path, Writer] = {folder / PLACE: lambda stream: stream.write(place)}
             if earlier and earlier.dataset is project.dataset:
-                write_files({folder / EDITS: lambda stream: stream.write(manifest_of(project))})
+                writers[folder / EDITS] = lambda stream: stream.write(manifest_of(project))
             else:
                 (folder / EDITS).unlink(missing_ok=True)
-                write_files({folder / WHOLE: lambda stream: write_project(project, stream, progress)})
+                writers[folder / WHOLE] = lambda stream: write_project(project, stream, progress)
+            write_files(writers)
 
         self._job = document.jobs.start("", work, lambda _: setattr(self, "_written", project), self._complain)
         return None

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QPalette, QShowEvent
+from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QPalette, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSplitter,
+    QTabBar,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -58,10 +59,11 @@ def styled(widget: QLabel, *, wrap: bool = False, bold: bool = False, scale: flo
 
 
 class ElidedLabel(QLabel):
-    """One line that takes the room there is, with the whole text in its tooltip."""
+    """One line that takes the room there is, with the whole text and any `hint` in its tooltip."""
 
     def __init__(self, text: str = "", alignment: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft, **style: Any) -> None:
         super().__init__(text)
+        self.hint = ""
         styled(self, **style)
         self.setAlignment(alignment | Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -69,7 +71,8 @@ class ElidedLabel(QLabel):
     @shielded
     def paintEvent(self, event: QPaintEvent) -> None:
         shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
-        self.setToolTip("" if shown == self.text() else tooltip(self.text()))
+        tip = "\n".join(filter(None, (self.text() * (shown != self.text()), self.hint)))
+        self.setToolTip(tip and tooltip(tip))
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
 
@@ -92,9 +95,23 @@ def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButto
     return widget
 
 
+class _Choice(QComboBox):
+    @shielded
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling past a drop-down must not change the analysis.
+        event.ignore()
+
+
+class Tabs(QTabBar):
+    @shielded
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
 def choice(name: str, options: Iterable[tuple[str, Any]], chosen: Callable[[Any], object]) -> QComboBox:
     """A drop-down of (text, value). `chosen` hears only the user's picks."""
-    widget = QComboBox()
+    widget = _Choice()
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     widget.setAccessibleName(name)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.setMinimumContentsLength(9)

@@ -65,7 +65,8 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._refresh()
         order_tabs(self)
-        self.inputs.counts.start_typing()
+        self.document.loaded.connect(self.inputs.start_typing)
+        self.inputs.start_typing()
 
     def _add(self, menu: QMenu, text: str, command: Callable[[], object], keys: Keys | str = "") -> QAction:
         action = menu.addAction(text)

@@ -42,6 +42,7 @@ class Roc:
     """A ROC curve. Each figure is computed when first asked for, from one sort."""
 
     _curve: Curve
+    _single_precision: bool
 
     def __repr__(self) -> str:
         return f"Roc(auc={self.auc}, positives={self._curve.positives.size}, negatives={self._curve.negatives.size})"
@@ -71,11 +72,13 @@ class Roc:
     def cutoff(self, rule: str = "youden", prevalence: float | None = None) -> float:
         """The observed score that a rule chooses. Rules are written as on the command line."""
         share = None if prevalence is None else entries.parse_share(str(prevalence), "prevalence")
-        return choose(self._curve, entries.parse_cutoff(rule, share)).value
+        return choose(self._curve, entries.parse_cutoff(str(rule), share)).value
 
     def at(self, cutoff: float, level: float = 0.95, interval: str = "wilson") -> Mapping[str, Result]:
         """The metrics when scores at or beyond this cut-off are called positive."""
-        counts = self._curve.counts_at(entries.parse_number(str(cutoff), "cutoff")).whole()
+        value = entries.parse_number(str(cutoff), "cutoff")
+        # As in NumPy, a float32 score of 0.7 meets a cut-off of 0.7.
+        counts = self._curve.counts_at(float(np.float32(value)) if self._single_precision else value).whole()
         return evaluate_counts(**counts._asdict(), level=level, interval=interval)
 
     def points(self) -> tuple[Floats, Floats, Floats]:
@@ -86,7 +89,11 @@ class Roc:
 
 
 def _is_positive(truth: ArrayLike, positive: Any) -> np.ndarray:
-    if positive is None and getattr(getattr(truth, "dtype", None), "kind", "i") in "biuf":
+    if np.ma.is_masked(truth):
+        raise InputError("Some of the truth is masked. Drop such rows first.")
+    if (positive is None or positive is True or str(positive) == "1") and getattr(
+        getattr(truth, "dtype", None), "kind", "i"
+    ) in "biuf":
         values = np.asarray(truth)
         if values.dtype == bool:
             return values
@@ -101,12 +108,14 @@ def _is_positive(truth: ArrayLike, positive: Any) -> np.ndarray:
 
 def _numbers(values: ArrayLike, name: str, length: int) -> Floats:
     try:
-        numbers = np.asarray(values, float)
+        numbers = np.asarray(
+            np.ma.filled(values.astype(float), np.nan) if isinstance(values, np.ma.MaskedArray) else values, float
+        )
     except (TypeError, ValueError) as error:
         raise InputError(f"The {name} must all be numbers: {error}.") from error
-    if numbers.shape != (length,):
+    if numbers.shape not in ((length,), (length, 1)):
         raise InputError(f"There are {length:,} truth values, but the {name} have the shape {numbers.shape}.")
-    return numbers
+    return numbers.ravel()
 
 
 def roc(
@@ -132,4 +141,4 @@ def roc(
     # Sorting puts NaN last, which spares a pass over the scores.
     if math.isnan(curve.positives.values[-1]) or math.isnan(curve.negatives.values[-1]):
         raise InputError(f"The score at position {np.isnan(values).argmax()} is missing. Drop such rows first.")
-    return Roc(curve)
+    return Roc(curve, getattr(scores, "dtype", None) == np.float32)

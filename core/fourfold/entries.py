@@ -103,18 +103,3 @@ def parse_partial(text: str) -> PartialRange:
     if ends[1] - ends[0] < 1e-6:
         raise InputError("The range must run from a lower value to a higher one.", "partial")
     return PartialRange("specificity" if match[1] == "specificity" else "sensitivity", *ends)
-
-
-def split_block(text: str) -> list[list[str]]:
-    """The cells of pasted text: separated by tabs if it has any, else by semicolons, spaces or commas."""
-    lines = [line for line in text.splitlines() if line.strip()]
-    spaced = all(len(line.split()) > 1 for line in lines) and not re.search(r"[^\W\d],", text)
-    separator = "\t" if "\t" in text else ";" if ";" in text else r",?\s+" if spaced else ","
-    if separator == "," and len(lines) == 1 and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", lines[0].strip()):
-        return [[lines[0].strip()]]
-    return [[cell.strip() for cell in re.split(separator, line if "\t" in text else line.strip())] for line in lines]
-
-
-def is_count(text: str) -> bool:
-    """Whether a pasted cell was meant as a count rather than as a heading."""
-    return bool(re.fullmatch(r"[+-]?\d[\d.,'’ ]*", _plain(text)))

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from fourfold.dataset import About, Dataset, Marker
-from fourfold.entries import is_count, parse_count, split_block
+from fourfold.entries import parse_count
 from fourfold.errors import InputError
 from fourfold.stats.counts import Counts
 
@@ -73,21 +73,6 @@ class TypedTable:
         swapped = TypedTable(self.name, (tp, fp, fn, tn))
         return swapped.entered_by_size(True) if self.by_size else swapped
 
-    def pasted(self, text: str) -> "TypedTable":
-        """Filled from a 2×2 block laid out like the grid. Headings, and totals that add up, may come with it."""
-        rows = [row for row in split_block(text) if sum(map(is_count, row)) >= 2]
-        # Classes called 1 and 0 make headings that look like counts.
-        if len(rows) == 3 and all(len(row) == 3 for row in rows[1:]) and [row[0] for row in rows[1:]] == rows[0][-2:]:
-            rows = [row[1:] for row in rows[1:]]
-        width = min((len(row) - next(i for i, cell in enumerate(row) if is_count(cell)) for row in rows), default=0)
-        block = [row[-width:] for row in rows]
-        if not (2 <= len(block) <= 3 and 2 <= width <= 3):
-            raise InputError("Paste two rows of two counts, laid out as in the grid.")
-        for line in (*block, *zip(*block, strict=True)):
-            if len(line) == 3 and parse_count(line[0]) + parse_count(line[1]) != parse_count(line[2]):
-                raise InputError("The pasted block is larger than 2×2, and its last row or column is not a total.")
-        return TypedTable(self.name, (block[0][0], block[1][0], block[0][1], block[1][1]))
-
 
 @dataclass(frozen=True)
 class Ratings:
@@ -103,23 +88,6 @@ class Ratings:
                 if f"{r}.{3 - c}" in values and not self.rows[r][c].strip():
                     problems[f"{r}.{c}"] = "This count is missing. Type 0 if there were none."
         return values, problems
-
-    @staticmethod
-    def pasted(text: str) -> "Ratings":
-        """From two columns of counts or two rows of them, positives first, with or without headings."""
-        cells = split_block(text)
-        if 2 <= len(cells) <= 3 and len(cells[-1]) > 3:
-            width = len(cells[-1])
-            cells = [list(column) for column in zip(*([""] * (width - len(r)) + r for r in cells), strict=False)]
-        if cells and not any(map(is_count, cells[0][-2:])):
-            cells = cells[1:]
-        cells = [row for row in cells if not row[0].lower().startswith("total")]
-        if not 2 <= len(cells) <= MAX_CATEGORIES or any(len(row) not in (2, 3) for row in cells):
-            raise InputError(
-                f"Paste 2 to {MAX_CATEGORIES} categories, each with a name if you like, its positives and "
-                "its negatives."
-            )
-        return Ratings(tuple((row[0] if len(row) == 3 else "", row[-2], row[-1]) for row in cells))
 
 
 @lru_cache(maxsize=4)

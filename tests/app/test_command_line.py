@@ -148,6 +148,7 @@ def test_a_refusal_is_one_message_and_writes_nothing(command, study, monkeypatch
 
 def test_a_saved_project_still_protects_its_data_file(command, study):
     command("report", study, *STUDY, "--save", project := study.with_suffix(".fourfold"))
+    study.write_text(study.read_text() + "j,1,5\n")
     assert command("report", project, "--csv", study).status == 2
     assert command("report", project, "--level", "0.9", "--save", project).status == 0
 

@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from fourfold.report.cutoff import origin
@@ -72,16 +72,23 @@ def test_an_unreachable_target_is_refused_with_the_best(app, study):
     app.open(study)
     app.pick(app.inputs.cutoff.direction, True)
     app.pick(app.inputs.cutoff.rule, "ppv")
-    assert "The best is 50%" in app.inputs.cutoff.problem.text() and app.results.dimmer.isEnabled()
+    assert "The best is 50%" in app.inputs.cutoff.problem.text() and app.results.veil.isVisible()
     app.type(app.inputs.cutoff.target.entry, "50%")
-    assert cutoff(app) == 9 and not app.results.dimmer.isEnabled()
+    assert cutoff(app) == 9 and not app.results.veil.isVisible()
+
+
+def test_scrolling_over_a_drop_down_changes_nothing(app, study):
+    app.open(study)
+    box = app.inputs.cutoff.direction
+    QTest.wheelEvent(app.window.windowHandle(), box.mapTo(app.window, box.rect().center()), QPoint(0, -120))
+    assert not app.document.history.can_move(-1)
 
 
 def test_an_auc_under_a_half_offers_the_flip(app, study):
     app.open(study)
     app.pick(app.inputs.cutoff.direction, True)
     assert app.headline()["AUC"] == "0.219"
-    app.click(app.results.notices.lines[0].button)
+    app.click(app.results.notices.button)
     assert app.headline()["AUC"] == "0.781"
 
 
@@ -116,6 +123,6 @@ def test_outdated_numbers_are_dimmed_until_the_worker_has_new_ones(app, study, m
     monkeypatch.setattr("fourfold.analysis.INLINE_SCORES", 0)
     app.open(study)
     app.pick(app.inputs.cutoff.direction, True)
-    assert app.results.dimmer.isEnabled() and app.headline()["AUC"] == "0.781"
+    assert app.results.veil.isVisible() and app.headline()["AUC"] == "0.781"
     app.wait()
-    assert not app.results.dimmer.isEnabled() and app.headline()["AUC"] == "0.219"
+    assert not app.results.veil.isVisible() and app.headline()["AUC"] == "0.219"

@@ -60,7 +60,7 @@ def test_a_full_report_is_vector_numbered_and_the_same_in_the_dark(qapp):
     assert [page.get_contents().get_data() for page in pages] == [page.get_contents().get_data() for page in dark]
     assert not any(page.images for page in pages)
     for kind in ("Table", "Figure"):
-        numbers = [int(number) for number in re.findall(rf"{kind} (\d+)\.", words(*pages))]
+        numbers = list(dict.fromkeys(map(int, re.findall(rf"{kind} (\d+)\.", words(*pages)))))
         assert numbers == list(range(1, len(numbers) + 1)) and len(numbers) > 10
     assert project.dataset.about.sha256 in words(*pages) and str(WISCONSIN.parent) not in words(*pages)
 

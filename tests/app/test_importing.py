@@ -46,9 +46,10 @@ def test_the_positive_class_can_be_turned_round(app, study):
     assert app.settled(dialog).dataset.about.classes == ("0", "1")
 
 
-def test_a_failed_or_cancelled_import_leaves_the_work_untouched(app, study, tmp_path):
+def test_a_failed_or_cancelled_import_leaves_the_work_untouched(app, study, answers, tmp_path):
     app.type_counts(7, 2, 3, 11)
     before = app.document.project
+    answers += ["Discard", "Discard"]
     (broken := tmp_path / "broken.xlsx").write_bytes((DATA / "formats/book.xlsx").read_bytes()[:900])
     dialog = app.begin_import(broken)
     assert "damaged" in dialog.problem.text()

@@ -15,7 +15,7 @@ def visible_tabs(app):
 def test_four_numbers_and_three_tabs_give_the_answer(app):
     app.type_counts(2, 2, 2, 2)
     assert app.headline()["Efficiency"] == "50.0%"
-    assert "larger class" in app.results.notices.lines[0].text.text()
+    assert "larger class" in app.results.notices.text.text()
     assert visible_tabs(app) == ["metrics", "population", "summary"]
 
 
@@ -34,11 +34,26 @@ def test_a_bad_entry_is_marked_kept_and_not_exported(app, text, words):
     app.type_counts(7, 2, 3, 11)
     app.type(cell := app.inputs.counts.cells["fn"], text)
     assert cell.text() == text and cell.wrong and words in app.inputs.counts.problem.text()
-    assert app.results.dimmer.isEnabled()
+    assert app.results.veil.isVisible()
     app.command("Export CSV")
-    assert "nothing to export" in app.complaint()
+    assert words in app.complaint() and not app.results.page.metrics.copy_action.isEnabled()
     app.type(cell, "1000000000000")
-    assert not cell.wrong and not app.results.dimmer.isEnabled()
+    assert not cell.wrong and not app.results.veil.isVisible()
+
+
+def test_outdated_plots_really_look_dimmed(app):
+    def darkest():
+        area = app.results.page.roc.chart
+        image = app.window.grab(area.rect().translated(area.mapTo(app.window, area.rect().topLeft()))).toImage()
+        image.convertTo(image.Format.Format_RGB32)
+        return min(image.bits().tobytes())
+
+    app.command("Light")
+    app.type_counts(7, 2, 3, 11)
+    app.pump()
+    assert darkest() < 50
+    app.type(app.inputs.counts.cells["tp"], "7x")
+    assert darkest() > 130
 
 
 def test_class_sizes_and_correct_calls(app):
@@ -78,7 +93,7 @@ def test_a_bad_setting_is_marked_and_a_good_one_applies(app):
     app.command("Settings")
     level = app.inputs.settings.fields["level"]
     app.type(level.entry, "95")
-    assert "type 95%" in level.problem.text() and app.results.dimmer.isEnabled()
+    assert "type 95%" in level.problem.text() and app.results.veil.isVisible()
     app.type(level.entry, "95%")
     app.pick(app.inputs.settings.choices["interval"], "clopper-pearson")
     # R: binom.test(7, 10) gives 0.3475 to 0.9333.
@@ -104,7 +119,7 @@ def test_a_pasted_rating_table_gives_a_curve(app):
     app.keys("Ctrl+V", app.inputs.ratings.entries[0][1])
     assert app.headline()["AUC"] == "0.893" and "categories" in visible_tabs(app)
     app.type(app.inputs.ratings.entries[1][2], "-6")
-    assert "Row 2" in app.inputs.ratings.problem.text() and app.results.dimmer.isEnabled()
+    assert "Row 2" in app.inputs.ratings.problem.text() and app.results.veil.isVisible()
 
 
 def test_a_prevalence_shows_what_a_result_means(app):

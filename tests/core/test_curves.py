@@ -247,6 +247,8 @@ def test_python_takes_arrays_lists_and_series():
     curve = fourfold.roc(list("aabb"), pd.Series(scores), positive="b", lower=True, counts=[1, 1, 2, 2])
     assert (curve.auc, curve.cutoff(), curve.at(0.1)["sensitivity"].value) == (0.75, 0.1, 0.5)
     assert [part.tolist() for part in curve.points()] == [[0.1, 0.4, 0.5, 0.9], [0.5, 0.5, 1, 1], [1, 0.5, 0.5, 0]]
+    single = fourfold.roc([1, 0], np.float32([[0.7], [0.1]]), positive=True)
+    assert single.at(0.7)["sensitivity"].value == 1
     assert scores == [0.9, 0.4, 0.5, 0.1]
 
 
@@ -258,6 +260,7 @@ def test_python_takes_arrays_lists_and_series():
         ([1, None], [1, 2], "missing"),
         ([1, math.nan, 0], [1, 2, 3], "missing"),
         ([1, 0], [1, math.nan], "position 1"),
+        ([1, 0], np.ma.array([1, 2], mask=[0, 1]), "position 1"),
         ([1, 1], [1, 2], "no negatives"),
         ([1, 0], [1], "shape"),
         ([1, 0], ["x", 2], "numbers"),

@@ -1,9 +1,14 @@
 """Typed and pasted text."""
 
+import random
+
 import pytest
 
 from fourfold import InputError, entries
+from fourfold.pasting import pasted_ratings, pasted_table
 from fourfold.typed import Ratings, TypedTable
+
+CLASSES = ("Pear", "Apple")
 
 
 @pytest.mark.parametrize(
@@ -67,16 +72,54 @@ def test_class_sizes_give_the_wrong_calls():
     ],
 )
 def test_a_pasted_block_is_laid_out_like_the_grid(text):
-    assert TypedTable().pasted(text).counts() == (7, 3, 2, 11)
+    assert pasted_table(text, "", CLASSES).counts() == (7, 3, 2, 11)
 
 
 @pytest.mark.parametrize("text", ["1\t2\t3\t4", "1\t2\t9\n3\t4\t9", "a\tb\nc\td"])
 def test_a_block_of_another_shape_is_refused(text):
     with pytest.raises(InputError):
-        TypedTable().pasted(text)
+        pasted_table(text, "", CLASSES)
 
 
-def test_ratings_paste_as_rows_or_columns():
-    down = Ratings.pasted("Grade\tSick\tWell\na\t1\t9\nb\t2\t8\nc\t3\t7\nd\t4\t6\nTotal\t10\t30")
-    across = Ratings.pasted("\ta\tb\tc\td\nSick\t1\t2\t3\t4\nWell\t9\t8\t7\t6")
-    assert down.rows == across.rows == (("a", "1", "9"), ("b", "2", "8"), ("c", "3", "7"), ("d", "4", "6"))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\t0\t1\n0\t11\t3\n1\t2\t7",
+        "   0  1\n0 11  3\n1  2  7",
+        "\tNo disease\tDisease\nNegative\t11\t3\nPositive\t2\t7",
+        "\tD+\tD-\tTotal\nT-\t3\t11\t14\nT+\t7\t2\t9",
+        "\tApple\tPear\nApple\t11\t3\nPear\t2\t7",
+        "\tPredicted no\tPredicted yes\nActual no\t11\t2\nActual yes\t3\t7",
+    ],
+)
+def test_headings_say_which_way_round_a_block_is(text):
+    assert pasted_table(text, "", CLASSES).counts() == (7, 3, 2, 11)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Grade\tSick\tWell\na\t1\t9\nb\t2\t8\nc\t3\t7\nd\t4\t5\nTotal\t10\t29",
+        "\ta\tb\tc\td\nSick\t1\t2\t3\t4\nWell\t9\t8\t7\t5",
+        "1\t9\t10\n2\t8\t10\n3\t7\t10\n4\t5\t9",
+        "1\t9\n2\t8\n3\t7\n4\t5\n10\t29",
+        "Grade\tNegative\tPositive\tAll\n1\t9\t1\t10\n2\t8\t2\t10\n3\t7\t3\t10\n4\t5\t4\t9\nAll\t29\t10\t39",
+    ],
+)
+def test_ratings_paste_as_rows_or_columns_with_headings_and_totals(text):
+    assert [row[1:] for row in pasted_ratings(text, CLASSES).rows] == [("1", "9"), ("2", "8"), ("3", "7"), ("4", "5")]
+
+
+def test_any_pasted_text_is_read_or_refused():
+    generator = random.Random(1)
+    outcomes = set()
+    for _ in range(3000):
+        text = "".join(
+            generator.choices(["1", "0", "2", "a", "Total", "-", "\t", "\t", "\n", " "], k=generator.randrange(14))
+        )
+        for read in (lambda text: pasted_table(text, "", CLASSES), lambda text: pasted_ratings(text, CLASSES)):
+            try:
+                outcomes.add(type(read(text)))
+            except InputError:
+                outcomes.add(InputError)
+    assert outcomes == {TypedTable, Ratings, InputError}

@@ -92,6 +92,9 @@ def test_a_number_that_reads_two_ways_is_asked_about():
         scores_of("1,234", "5,678")
     with pytest.raises(InputError, match="two ways"):
         scores_of("1.234", "987", separator=";")
+    with pytest.raises(InputError, match="two ways"):
+        scores_of("1.652", "692")
+    assert scores_of("1.652", "12.250", "3") == [1.652, 12.25, 3]
     assert scores_of("1,234", "5,678", layout=Layout(decimal=",")) == [1.234, 5.678]
     assert scores_of("1,234", "5,678", layout=Layout(decimal=".")) == [1234, 5678]
 
@@ -143,6 +146,36 @@ def test_the_layout_can_be_overridden():
     assert classes(read("1,0.9\n0,0.2\n1,0.4\n", truth="Column 1", scores=("column 2",))) == ([0.9, 0.4], [0.2])
     russian = read("truth,score\nда,2\nнет,1\n".encode("cp1251"), Layout(encoding="cp1251"), positive=("да",))
     assert russian.about.classes == ("да", "нет")
+
+
+def test_a_stray_first_row_is_not_taken_for_the_header():
+    with pytest.raises(InputError, match=r'"truth" also has "uncertain" \(first in row 2\)'):
+        read("id,truth,score\nP0,uncertain,haemolysed\nP1,1,3\nP2,0,1\nP3,1,4\n")
+    assert classes(read("# truth score\n1.0e+00 2.5e+00\n0.0e+00 1.5e+00\n")) == ([2.5], [1.5])
+
+
+def test_labels_that_look_like_numbers_keep_their_spelling():
+    data = read("truth,score,g\nTRUE,1,007\nFALSE,2,7\nTRUE,3,1.10\nFALSE,4,1.1\n", group="g")
+    assert (data.about.classes, sorted(data.about.groups)) == (("TRUE", "FALSE"), ["007", "1.1", "1.10", "7"])
+
+
+def test_summaries_under_the_data_are_refused():
+    with pytest.raises(InputError, match="Row 6 looks like a summary"):
+        read("id,truth,score\na,1,3\nb,0,1\nc,1,2\n\nMin,0,1\nMax,1,3\n")
+    with pytest.raises(InputError, match='Row 7 of "a" looks like the mean'):
+        read("a,b\n3,1\n4,2\n5,1\n7,2\n,\n4.75,1.5\n", class_columns=("a", "b"))
+
+
+def test_a_likely_missing_code_and_an_unused_one_are_noticed():
+    text = "truth,score\n1,3\n0,1\n1,4\n0,2\n0,9999\n"
+    assert "holds 9999" in read(text).about.notices[0]
+    assert read(text, exclude=("9999",)).about.notices == ()
+    assert 'No row holds "999"' in read(text, exclude=("999",)).about.notices[-1]
+
+
+def test_single_precision_parquet_reads_as_its_csv_does(tmp_path):
+    pd.DataFrame({"truth": [1, 0], "score": np.float32([0.7, 0.1])}).to_parquet(path := tmp_path / "t.parquet")
+    assert classes(read(path)) == ([0.7], [0.1])
 
 
 def test_r_row_names_do_not_shift_the_columns():

@@ -104,7 +104,9 @@ class ImportDialog(Dialog):
         # The options in brackets are the command line's names for controls that are all in view here.
         show_text(self.problem, re.sub(r" \(--[\w, -]+\)", "", problem))
         found = f'{short_account(dataset)}. Positive is "{dataset.about.classes[0]}".' if dataset else ""
-        show_text(self.account, "Reading…" if busy else found)
+        show_text(
+            self.account, "Reading…" if busy else " ".join([found, *(dataset.about.notices[-3:] if dataset else ())])
+        )
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not problem)
         self._show_progress()
 

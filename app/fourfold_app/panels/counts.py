@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fourfold import InputError
 from fourfold.dataset import MAX_CLASSIFIERS
+from fourfold.pasting import pasted_table
 from fourfold.project import Project
 from fourfold.report.overview import cell_names
 from fourfold.stats.counts import Counts
@@ -88,7 +89,7 @@ class CountsPanel(QWidget):
 
     def paste(self, text: str) -> None:
         try:
-            self._set(self._table.pasted(text))
+            self._set(pasted_table(text, self._table.name, self._document.project.class_names))
         except InputError as error:
             show_text(self.problem, str(error))
 

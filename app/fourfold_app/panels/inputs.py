@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fourfold.project import Source
 from fourfold_app.commands import FileCommands
@@ -12,7 +12,7 @@ from fourfold_app.panels.cutoff import CutoffPanel
 from fourfold_app.panels.data import DataPanel
 from fourfold_app.panels.ratings import RatingsPanel
 from fourfold_app.panels.settings import SettingsPanel
-from fourfold_app.widgets import STRETCH, column
+from fourfold_app.widgets import STRETCH, Tabs, column
 
 SOURCES: dict[Source, str] = {"counts": "&Counts", "ratings": "&Ratings", "file": "F&ile"}
 
@@ -21,7 +21,8 @@ class Inputs(QWidget):
     def __init__(self, document: Document, files: FileCommands) -> None:
         super().__init__()
         self._document = document
-        self.sources = QTabBar(expanding=True)
+        self._focus: dict[Source, int] = {}
+        self.sources = Tabs()
         self.sources.setAccessibleName("Kind of input")
         for title in SOURCES.values():
             self.sources.addTab(title)
@@ -45,7 +46,20 @@ class Inputs(QWidget):
     def _switch(self, index: int) -> None:
         project, source = self._document.project, list(SOURCES)[index]
         if source != project.source:
-            self._document.edit(replace(project, source=source, focus=0))
+            self._focus[project.source] = project.focus
+            self._document.edit(replace(project, source=source, focus=self._focus.get(source, 0)))
+            if not self.sources.hasFocus():
+                self.start_typing()
+
+    def start_typing(self) -> None:
+        """Puts the cursor in the first field."""
+        source = self._document.project.source
+        if source == "counts":
+            self.counts.start_typing()
+        elif source == "ratings":
+            self.ratings.entries[0][0].setFocus()
+        else:
+            self.sources.setFocus()
 
     def refresh(self) -> None:
         current = list(SOURCES).index(self._document.project.source)

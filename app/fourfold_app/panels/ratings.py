@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from fourfold import InputError
+from fourfold.pasting import pasted_ratings
 from fourfold.project import Project
 from fourfold.typed import MAX_CATEGORIES, RatingRow, Ratings
 from fourfold_app.document import Document
@@ -53,7 +54,7 @@ class RatingsPanel(QWidget):
 
     def paste(self, text: str) -> None:
         try:
-            self._set(Ratings.pasted(text).rows)
+            self._set(pasted_ratings(text, self._document.project.class_names).rows)
         except InputError as error:
             show_text(self.problem, str(error))
 

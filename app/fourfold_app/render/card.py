@@ -12,7 +12,7 @@ from fourfold_app.widgets import ElidedLabel, column, label, row
 
 
 class Card(QFrame):
-    """The commands are buttons, and are in the context menu, which the keyboard's Menu key opens."""
+    """The commands, of which Copy is the first, are buttons and are in the context menu."""
 
     def __init__(self, commands: dict[str, Callable[[], object]], parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -26,12 +26,13 @@ class Card(QFrame):
         self._buttons: list[QToolButton] = []
         for text, command in commands.items():
             action = QAction(text, self)
+            action.setIconText(text)
             action.triggered.connect(lambda _=False, command=command: command())
             self.addAction(action)
             self._buttons.append(tool := QToolButton(autoRaise=True))
             tool.setDefaultAction(action)
-            tool.setText(text)
             self._bar.addWidget(tool)
+        self.copy_action = self.actions()[0]
         self.body = column(self._bar, margin=3, spacing=1)
         self.setLayout(self.body)
 
@@ -40,6 +41,10 @@ class Card(QFrame):
             self.title.setText(title)
             for tool in self._buttons:
                 tool.setAccessibleName(f"{tool.text()} {title}")
+
+    def allow_commands(self, allowed: bool) -> None:
+        for action in self.actions():
+            action.setEnabled(allowed)
 
     def mark_focus(self, focused: bool) -> None:
         self.title.setForegroundRole(QPalette.ColorRole.Link if focused else QPalette.ColorRole.WindowText)

@@ -10,11 +10,13 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsScene, QGraphicsSimpleTextItem
 
 from fourfold.report.figure import Axis, Figure, Layer
+from fourfold.stats.result import Floats
 from fourfold_app.render import styles
 from fourfold_app.render.legend import Legend
 from fourfold_app.theme import Inks
 
 PADDING = 0.025
+DRAWN_POINTS = 2000
 Ticks = list[tuple[float, str]]
 
 
@@ -29,6 +31,17 @@ def _ticks(axis: Axis, most: float) -> Ticks:
     step = next(m * power for m in (1, 2, 2.5, 5, 10) if m * power >= rough * 0.999)
     values = [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
     return [(v, (f"{v * 100:.10g}%" if axis.percent else f"{v:.10g}").replace("-", "−", v < 0)) for v in values]
+
+
+def _thinned(figure: Figure, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Points evenly spaced along a line, with both ends of each longer segment. Many lines share one budget."""
+    most = max(DRAWN_POINTS // sum(layer.kind == "line" for layer in figure.layers), 200)
+    if len(x) <= 2 * most or not np.isfinite(y).all():
+        return x, y
+    steps = np.abs(np.diff(x) / (figure.x.high - figure.x.low)) + np.abs(np.diff(y) / (figure.y.high - figure.y.low))
+    stretches = np.floor(np.cumsum(steps) * most / 2)
+    kept = np.concatenate([[True], (np.diff(stretches, prepend=0)[:-1] > 0) | (steps[1:] * most > 2), [True]])
+    return x[kept], y[kept]
 
 
 def _same(a: Layer, b: Layer) -> bool:
@@ -91,7 +104,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
                 spare.remove(reused)
             item = reused[1] if reused else self._new_item(layer)
             if not unchanged:
-                self._fill(item, layer)
+                self._fill(item, layer, figure)
             item.setZValue(depth)
             self._items.append((layer, item))
         for _, item in spare:
@@ -110,7 +123,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.view.addItem(item, ignoreBounds=True)
         return item
 
-    def _fill(self, item: Any, layer: Layer) -> None:
+    def _fill(self, item: Any, layer: Layer, figure: Figure) -> None:
         x, y, pen = np.asarray(layer.x, float), np.asarray(layer.y, float), styles.pen(layer, self.inks)
         if layer.kind == "area":
             item.setPen(pen)
@@ -123,6 +136,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
             item.setSize(layer.size, update=False)
             item.setData(x=x, y=y)
         else:
+            x, y = _thinned(figure, x, y) if self._on_screen and layer.kind == "line" else (x, y)
             item.setData(x=x, y=y, pen=pen, connect="finite", antialias=True)
 
     def arrange(self, size: tuple[float, float] | None = None) -> float:

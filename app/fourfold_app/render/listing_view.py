@@ -126,7 +126,7 @@ class _Screenful(QTableWidget):
             keys.Key_End: everything,
         }
         if event.matches(QKeySequence.StandardKey.Copy):
-            owner.copy()
+            owner.copy_action.trigger()
         elif step := steps.get(keys(event.key())):
             owner.choose(owner.marked + step)
         else:

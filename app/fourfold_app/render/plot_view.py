@@ -134,7 +134,7 @@ class _LiveChart(Chart):
     @shielded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            self._owner.copy()
+            self._owner.copy_action.trigger()
         elif (
             self.figure
             and self.figure.probe
@@ -165,8 +165,8 @@ class PlotView(Card):
             old.close()
             old.deleteLater()
         self.set_title(figure.title)
-        self.title.setStatusTip(figure.caption)
-        self.chart.setStatusTip(figure.caption)
+        self.title.hint = figure.caption
+        self.title.update()
         self.chart.setAccessibleName(figure.title)
         self.chart.setAccessibleDescription(figure.caption)
         self.chart.with_legend = self.legend

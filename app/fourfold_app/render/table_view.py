@@ -180,6 +180,6 @@ class TableView(Card):
             and isinstance(event, QKeyEvent)
             and event.matches(QKeySequence.StandardKey.Copy)
         ):
-            self.copy()
+            self.copy_action.trigger()
             return True
         return False

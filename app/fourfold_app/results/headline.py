@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QWidget
 from fourfold.classifier import Classifier
 from fourfold.report import cutoff, overview, words
 from fourfold.report.notices import Notice
-from fourfold_app.widgets import ElidedLabel, button, column, label, row
+from fourfold_app.widgets import ElidedLabel, button, column, label, row, show_text
 
 CENTRE = Qt.AlignmentFlag.AlignHCenter
-MOST_NOTICES = 2
+LONGEST_NOTICE = 240
+REMEDIES = {"flip": "Reverse the direction", "rows": "See the rows"}
 
 
 class Tile(QWidget):
@@ -27,9 +28,12 @@ class Headline(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.tiles = [Tile() for _ in range(5)]
-        self.setLayout(row(*self.tiles))
+        self.subject = ElidedLabel("", CENTRE, bold=True)
+        self.setLayout(column(self.subject, row(*self.tiles), spacing=0))
 
-    def refresh(self, c: Classifier) -> None:
+    def refresh(self, c: Classifier, several: bool) -> None:
+        # A file's classifier is named by the drop-down beside its grid.
+        show_text(self.subject, c.name * (several and not c.column))
         entries, level = overview.headline(c), words.percent(c.settings.level)
         remarks = {
             e.key.removesuffix("_corrected"): f"corrected: {words.parts(e.result, e.style)[0]}"
@@ -49,38 +53,27 @@ class Headline(QWidget):
             tile.remark.setVisible(bool(c.scored))
 
 
-class _Line(QWidget):
+class Notices(QWidget):
+    """Shows the first. `act` is told which remedy was pressed, or `summary` to see the rest."""
+
     def __init__(self, act: Callable[[str], object]) -> None:
         super().__init__()
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Midlight)
-        self.remedy = ""
-        self.text, self.button = label(wrap=True), button("", lambda: act(self.remedy))
+        self._remedy = ""
+        self.text = label(wrap=True)
         self.text.setForegroundRole(QPalette.ColorRole.WindowText)
-        self.setLayout(layout := row(self.text, self.button, margin=3))
+        self.button, self.more = button("", lambda: act(self._remedy)), button("", lambda: act("summary"))
+        self.setLayout(layout := row(self.text, self.button, self.more))
         layout.setContentsMargins(8, 3, 3, 3)
         layout.setStretch(0, 1)
 
-
-class Notices(QWidget):
-    """Shows the first few. `act` is told which remedy was pressed; `summary` asks for the rest."""
-
-    def __init__(self, act: Callable[[str], object]) -> None:
-        super().__init__()
-        self.lines = [_Line(act) for _ in range(MOST_NOTICES)]
-        self.setLayout(column(*self.lines, spacing=2))
-
     def refresh(self, notices: list[Notice]) -> None:
         self.setVisible(bool(notices))
-        for position, line in enumerate(self.lines):
-            line.setVisible(position < len(notices))
-        for line, notice in zip(self.lines, notices, strict=False):
-            more = len(notices) - MOST_NOTICES if line is self.lines[-1] else 0
-            line.remedy = "summary" if more > 0 else notice.remedy
-            line.text.setText(notice.text if len(notice.text) < 260 else notice.text[:260] + "…")
-            line.button.setText(
-                {"flip": "Reverse the direction", "rows": "See the rows", "summary": f"{more} more", "": ""}[
-                    line.remedy
-                ]
-            )
-            line.button.setVisible(bool(line.remedy))
+        if notices:
+            text, self._remedy = notices[0].text, notices[0].remedy
+            self.text.setText(text if len(text) < LONGEST_NOTICE else text[:LONGEST_NOTICE] + "…")
+            self.button.setText(REMEDIES.get(self._remedy, ""))
+            self.button.setVisible(bool(self._remedy))
+            self.more.setText(f"{len(notices) - 1} more")
+            self.more.setVisible(len(notices) > 1)

@@ -65,11 +65,16 @@ class BlocksPage(Page):
         blocks = self._blocks(analysis)
         if (shape := list(map(type, blocks))) != self._shape:
             self._arrange(shape)
+        plots = shape.count(Figure)
         for view, block in zip(self.views, blocks, strict=False):
             view.show_block(block)
             if isinstance(block, Figure):
                 labels = sum(bool(layer.label) for layer in block.layers)
-                view.setMinimumHeight(100 + 19 * max(block.rows, 2) if block.rows else 340 + 14 * min(labels, 14))
+                view.setMinimumHeight(
+                    100 + 19 * max(block.rows, 2)
+                    if block.rows
+                    else (300 if plots >= PLOTS_ACROSS else 350) + 14 * min(labels, 14)
+                )
 
     def _arrange(self, shape: list[type]) -> None:
         makers: dict[type, tuple[type, Callable[[], QWidget]]] = {
@@ -119,10 +124,12 @@ class PopulationPage(BlocksPage):
     def __init__(self, document: Document) -> None:
         self.prevalence = prevalence_field(document)
         self.prevalence.setFixedWidth(260)
-        question = label("How common is the condition among the people you will test?", wrap=True)
-        top = holding(layout := row(question, self.prevalence, margin=4))
-        layout.setStretch(0, 1)
-        super().__init__(document, lambda analysis: SECTIONS["population"].blocks(analysis, (analysis.focus,)), top)
+        question = label("Prevalence among the people you will test")
+        top = holding(row(question, self.prevalence, STRETCH, margin=4))
+        prompt = Note(
+            "What does a result mean?", "That depends on how common the condition is. Type its prevalence above."
+        )
+        super().__init__(document, lambda a: SECTIONS["population"].blocks(a, (a.focus,)) or [prompt], top)
 
     def refresh(self, analysis: Analysis) -> None:
         self.prevalence.refresh()

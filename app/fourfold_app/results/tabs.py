@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGraphicsOpacityEffect, QStackedWidget, QTabBar, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from fourfold.analysis import Analysis
 from fourfold.report.categories import is_rating
@@ -14,10 +15,12 @@ from fourfold.report.sections import SECTIONS
 from fourfold.samples import SAMPLES
 from fourfold_app.commands import FileCommands
 from fourfold_app.document import Document
+from fourfold_app.render.card import Card
 from fourfold_app.results.cutoff import CutoffPage, ThresholdsPage
 from fourfold_app.results.headline import Headline, Notices
 from fourfold_app.results.overview import OverviewPage
 from fourfold_app.results.pages import BlocksPage, Page, PopulationPage, section_page, summary_blocks
+from fourfold_app.shield import shielded
 from fourfold_app.widgets import STRETCH, button, column, holding, label, order_tabs, row
 
 PROMPTS = {
@@ -52,6 +55,22 @@ def _tabs() -> dict[str, Tab]:
 TABS = _tabs()
 
 
+class _Veil(QWidget):
+    """Dims what is under it."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
+
+    @shielded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour = self.palette().window().color()
+        colour.setAlphaF(0.65)
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), colour)
+
+
 class Results(QWidget):
     def __init__(self, document: Document, files: FileCommands) -> None:
         super().__init__()
@@ -78,8 +97,7 @@ class Results(QWidget):
         self._drawn: dict[str, Analysis] = {}
         self._stack = QStackedWidget()
         self._filled = holding(column(self.headline, self.notices, column(self.bar, self._stack, spacing=0), margin=6))
-        self.dimmer = QGraphicsOpacityEffect(self, opacity=0.4)
-        self._filled.setGraphicsEffect(self.dimmer)
+        self.veil = _Veil(self)
         self.setLayout(column(self._empty, self._filled))
         self._arranging = False
 
@@ -116,7 +134,10 @@ class Results(QWidget):
         document, shown = self._document, self._document.shown
         self._empty.setVisible(not shown)
         self._filled.setVisible(bool(shown))
-        self.dimmer.setEnabled(document.outdated)
+        if self.veil.isHidden() == (outdated := bool(shown) and document.outdated):
+            self.veil.setVisible(outdated)
+            self.veil.raise_()
+            self._guard_cards()
         if not shown:
             waiting = document.analysis.pending or document.analysis.problem
             busy = str(
@@ -125,7 +146,7 @@ class Results(QWidget):
             self.prompt.setText(busy if waiting else PROMPTS[document.project.source])
             self._offers.setVisible(not waiting)
             return
-        self.headline.refresh(shown.focus)
+        self.headline.refresh(shown.focus, several=len(shown.classifiers) > 1)
         self.notices.refresh(notices(shown, (shown.focus,)))
         self._arranging = True
         if not list(TABS.values())[self.bar.currentIndex()].applies(shown):
@@ -143,3 +164,14 @@ class Results(QWidget):
             if self._drawn.get(key) is not shown:
                 self._drawn = {key: shown}
                 self.page.refresh(shown)
+                if not self.veil.isHidden():
+                    self._guard_cards()
+
+    def _guard_cards(self) -> None:
+        """Outdated figures cannot be copied or saved."""
+        for card in self.findChildren(Card):
+            card.allow_commands(self.veil.isHidden())
+
+    @shielded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.veil.resize(event.size())

@@ -19,7 +19,7 @@ def tidy(text: str) -> str:
 def key(text: str) -> str:
     """What spellings of one label or column name share: all but case, spaces, Unicode form and a trailing `.0`."""
     plain = unicodedata.normalize("NFKC", tidy(text)).casefold().replace("−", "-")
-    return whole[1] if (whole := re.fullmatch(r"\+?(-?\d+)([.,]0+)?", plain)) else plain
+    return whole[1] if (whole := re.fullmatch(r"\+?(-?\d+)([.,]0+(e\+00)?)?", plain)) else plain
 
 
 def is_missing(text: str) -> bool:

@@ -10,8 +10,11 @@ from fourfold.files.cells import is_missing, key, looks_numeric, tidy
 Rows = list[list[str]]
 SEARCHED_ROWS = 100
 JUDGED_COLUMNS = 60
-_TOTAL = re.compile(
-    r"((grand |sub)?totals?|sum|summe|gesamt|mean|average|median|mittelwert|totale?|moyenne)\b(\s*[:(].*)?\s*"
+LAST_ROWS = 12
+"""How many closing rows are searched for a summary."""
+_SUMMARY = re.compile(
+    r"((grand |sub)?totals?|sum|mean|average|median|min(imum)?|max(imum)?|sd|st(d|dev)\.?"
+    r"|summe|gesamt|mittelwert|totale|moyenne)(\s*[:(].*)?"
 )
 
 
@@ -34,17 +37,17 @@ def find_header(rows: Rows) -> int:
         c: sum(n for text, n in seen.items() if looks_numeric(text)) * 2 >= seen.total() for c, seen in keys.items()
     }
 
-    def unlike(cells: dict[int, str]) -> tuple[int, int]:
+    def unlike(cells: dict[int, str]) -> int:
         words = [c for c, text in cells.items() if not looks_numeric(text)]
         above_numbers = sum(numeric[c] for c in words)
         one_off = sum(
             not numeric[c] and keys[c][key(cells[c])] == 1 and len(keys[c]) < 0.8 * keys[c].total() for c in words
         )
-        return above_numbers + one_off, above_numbers
+        return above_numbers + one_off
 
-    candidates: dict[int, tuple[int, int]] = {}
+    candidates: dict[int, int] = {}
     for number, cells in list(wide.items())[:SEARCHED_ROWS]:
-        if (score := unlike(cells))[0] == 0:
+        if not (score := unlike(cells)):
             break
         candidates[number] = score
     if not candidates:
@@ -52,8 +55,8 @@ def find_header(rows: Rows) -> int:
         is_data = any(looks_numeric(text) or keys[c][key(text)] > 2 for c, text in cells.items())
         return 0 if is_data else first
     best = [number for number, score in candidates.items() if score == max(candidates.values())]
-    # Among words alone, a rare label under the header ties with it; a title is set off by an empty row.
-    return best[-1] if candidates[best[0]][1] else next((n for n in best if n + 1 in filled), best[0])
+    # Units or a stray word can tie with the header from below, and a title from above. A title is set off, though.
+    return next((n for n in best if n + 1 in filled and not rows[n - 1][0].rstrip().endswith(":")), best[-1])
 
 
 def column_names(headings: list[str], width: int) -> list[str]:
@@ -69,14 +72,13 @@ def column_names(headings: list[str], width: int) -> list[str]:
 
 def check_totals(last_rows: dict[int, list[str]], sample: dict[int, list[str]], names: list[str]) -> None:
     """Refuses a closing row of totals, which would otherwise count as a subject."""
+    rows = (sample | last_rows).values()
     for number, row in last_rows.items():
-        for c, text in enumerate(row[: len(names)]):
-            earlier = (other for n, other in sample.items() if n not in last_rows and c < len(other))
-            if _TOTAL.fullmatch(key(text) + " ") and not any(key(other[c]) == key(text) for other in earlier):
-                raise InputError(
-                    f'Row {number:,} looks like a summary, not a subject: column "{names[c]}" says "{tidy(text)}". '
-                    f"Delete it, or set the last row to {number - 1} (--last-row).",
-                    "last_row",
-                )
-            if text.strip():
-                break
+        c, text = next(((c, text) for c, text in enumerate(row[: len(names)]) if text.strip()), (0, ""))
+        # A word that recurs in its column is a label.
+        if _SUMMARY.fullmatch(key(text)) and sum(key(text) == key("".join(other[c : c + 1])) for other in rows) == 1:
+            raise InputError(
+                f'Row {number:,} looks like a summary, not a subject: column "{names[c]}" says "{tidy(text)}". '
+                f"Delete it, or set the last row to {number - 1} (--last-row).",
+                "last_row",
+            )

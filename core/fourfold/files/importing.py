@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fourfold.dataset import MAX_CLASSIFIERS, MAX_GROUPS, About, Choices, Dataset, LeftOut, Marker
 from fourfold.errors import InputError
 from fourfold.files.cells import key, natural_order, quoted
+from fourfold.files.header import LAST_ROWS
 from fourfold.files.labels import Labels, Roles, assign, named_for, require_assigned
 from fourfold.files.numbers import Mask, NumberCells, NumberReader, Numbers
 from fourfold.files.table import Columns, Table
@@ -74,6 +75,20 @@ def _names(labels: Labels, roles: Roles, role: str) -> list[str]:
     return [label.name for label in labels.labels if roles[label.key] == role]
 
 
+def _check_closing_figure(name: str, values: Floats, rows: NDArray[np.uint32]) -> None:
+    """Refuses a mean or a sum set off under a column of scores, where no label would give it away."""
+    filled = np.flatnonzero(np.isfinite(values))
+    gaps = np.flatnonzero(np.diff(rows[filled]) > 1)
+    if len(gaps) and gaps[-1] >= 3 and len(filled) - gaps[-1] <= LAST_ROWS:
+        above, first = values[filled[: gaps[-1] + 1]], filled[gaps[-1] + 1]
+        if np.isclose(values[first], (above.mean(), above.sum()), rtol=0, atol=above.std() / 100).any():
+            raise InputError(
+                f'Row {rows[first]:,} of "{name}" looks like the mean or sum of the rows above, not a subject. '
+                f"Delete it, or set the last row to {rows[first] - 1} (--last-row).",
+                "last_row",
+            )
+
+
 class _Import:
     def __init__(self, table: Table, choices: Choices, columns: Columns) -> None:
         self.table, self.choices, self.columns = table, choices, columns
@@ -81,6 +96,8 @@ class _Import:
         self.notices = list(table.notices)
         self.reasons: list[tuple[str, Mask]] = []
         self.label_keys: set[str] = set()
+        self.excluded = False
+        """Whether any cell holds a value that the user named to leave out."""
 
     def numbers(self, name: str, cells: NumberCells | None = None) -> Numbers:
         table, exclude = self.table, self.choices.exclude
@@ -90,6 +107,7 @@ class _Import:
         )
         numbers = reader.read([*exclude, *named_for(name, exclude)])
         self.notices += numbers.notices
+        self.excluded |= numbers.coded is not None
         for code in self.label_keys.intersection(map(key, exclude)) if numbers.coded is not None else ():
             if code.lstrip("-").isdecimal() and (cells.values == int(code)).any():
                 others = numbers.values[~np.isnan(numbers.values)]
@@ -111,6 +129,7 @@ class _Import:
         self.notices += labels.notice()
         codes = labels.lookup((CODES[roles[label.key]] for label in labels.labels), ABSENT)
         if excluded := _names(labels, roles, "exclude"):
+            self.excluded = True
             self.reasons.append((f'"{labels.column}" is {quoted(excluded)}', codes == CODES["exclude"]))
         self.reasons.append((f'"{labels.column}" is missing', codes == ABSENT))
         return codes
@@ -137,6 +156,7 @@ class _Import:
         exclude = self.choices.exclude
         dropped = (set(map(key, exclude)) - self.label_keys) | set(map(key, named_for(name, exclude)))
         names = sorted((label.name for label in labels.labels if label.key not in dropped), key=natural_order)
+        self.excluded |= len(names) < len(labels.labels)
         if not 0 < len(names) <= MAX_GROUPS:
             raise InputError(f'"{name}" has {len(names)} different values. A group column needs 1 to {MAX_GROUPS}.')
         self.notices += labels.notice()
@@ -173,7 +193,7 @@ class _Import:
         columns: list[tuple[Marker, Any, Mask | None]] = []
         for name in choices.scores:
             self.leave_out_numbers(name, numbers := self.numbers(name))
-            columns.append((Marker(name, False, numbers.below, numbers.above), numbers.values, numbers.coded))
+            columns.append((Marker(name, False, numbers.below, numbers.above), numbers.values, numbers.indeterminate))
         for labels, own in predicted:
             codes = self.classes(labels, own)
             columns.append((Marker(labels.column, True), codes, codes == CODES["exclude"]))
@@ -211,6 +231,9 @@ class _Import:
         numbers = self.numbers('" or "'.join(names), first.followed_by(second))
         truth = np.repeat(np.array([1, 0], np.int8), length)
         truth[np.isnan(numbers.values) & (True if numbers.coded is None else ~numbers.coded)] = ABSENT
+        for name, values in zip(names, np.split(numbers.values, 2), strict=True):
+            if not table.asked.last_row:
+                _check_closing_figure(name, values, self.rows[:length])
         if numbers.coded is not None:
             self.reasons.append(("the value is named as missing", numbers.coded))
         order, split, left_out = self.account(truth)
@@ -235,13 +258,16 @@ def build_dataset(table: Table, choices: Choices, progress: Progress = unwatched
             raise
     sizes = [part.sum() for part in dataset.class_weights or ()] or [dataset.split, len(dataset.rows) - dataset.split]
     if not all(sizes):
-        lost = f" after {dataset.rows_left_out:,} row(s) were left out" if dataset.rows_left_out else ""
+        reasons = "; ".join(f"{x.rows:,} where {x.reason}" for x in dataset.about.left_out)
+        lost = f" after {dataset.rows_left_out:,} row(s) were left out ({reasons})" if reasons else ""
         lacking = " and no ".join(
             name for name, size in zip(("positives", "negatives"), sizes, strict=True) if not size
         )
         raise InputError(
-            f"The data have no {lacking}{lost}. Both classes are needed: check the truth column and its labels."
+            f"The data have no {lacking}{lost}. Both classes are needed: check the columns and the labels."
         )
+    if choices.exclude and not job.excluded:
+        job.notices.append(f"No row holds {quoted(list(choices.exclude))}, so none is left out for that.")
     about = replace(
         dataset.about,
         sha256=digest.result(),

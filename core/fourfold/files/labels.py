@@ -134,6 +134,7 @@ def require_assigned(labels: Labels, roles: Roles, rows: NDArray[np.uint32] | No
         return
     names = quoted([labels.labels[position].name for position in left])
     if "positive" not in roles.values():
+        names = quoted([label.name for label in labels.labels])
         raise InputError(f'Say which label in "{labels.column}" means positive (--positive): it has {names}.', "labels")
     where = "" if rows is None else f" (first in row {rows[np.isin(labels.codes, left).argmax()]:,})"
     raise InputError(

@@ -85,10 +85,11 @@ class NumberCollector:
 
 @dataclass(frozen=True)
 class Numbers:
-    """`values` is NaN where missing. `coded` marks the cells that held a code named by the user."""
+    """`values` is NaN where missing. `coded` marks the codes that the user named; `indeterminate`, those in words."""
 
     values: Floats
     coded: Mask | None
+    indeterminate: Mask | None
     below: float | None
     above: float | None
     notices: tuple[str, ...]
@@ -123,7 +124,9 @@ class NumberReader:
             raise self._refuse(_first(rare), "has a different decimal mark from the rest of the column. Use one mark.")
         if shown or self.hint:
             return next(iter(shown), self.hint)
-        two_ways = fits["."] & texts.str.contains("," if self.point_assumed else "[.,]")
+        # Whole numbers in the hundreds beside 1.652 suggest that the point marks thousands.
+        hundreds = texts.str.fullmatch("[1-9][0-9]{2}").any() and not texts.str.match(r"[0-9]{3}\.").any()
+        two_ways = fits["."] & texts.str.contains("," if self.point_assumed and not hundreds else "[.,]")
         if two_ways.any():
             complaint = "can be read two ways. Say whether the decimal mark is a point or a comma (--decimal)."
             raise self._refuse(_first(two_ways), complaint, "decimal")
@@ -177,10 +180,22 @@ class NumberReader:
             values[sides[side]] = math.nextafter(limit, side * math.inf)
         return limits, notices
 
+    def _suspect_codes(self, values: Floats) -> tuple[str, ...]:
+        """A notice for a run of nines that lies far outside the other values."""
+        ends = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+        suspects = [end for end in ends if re.fullmatch(r"-9+|99+|-?9{3,}8", f"{end:.0f}") and end.is_integer()]
+        others = values[np.isfinite(values) & ~np.isin(values, suspects)] if suspects else values[:0]
+        return tuple(
+            f'"{self.name}" holds {code:.0f}, far from its other values. If that means missing, name it as '
+            "a missing value."
+            for code in suspects
+            if len(others) > 3 and np.abs(others - code).min() > 2 * np.ptp(others)
+        )
+
     def read(self, codes: list[str]) -> Numbers:
         values, texts = self.cells.values, self.cells.texts
         if not len(texts) and not codes:
-            return Numbers(values, None, None, None, ())
+            return Numbers(values, None, None, None, None, self._suspect_codes(values))
         values, coded = values.copy(), np.zeros(len(values), bool)
         texts = texts.str.lower()
         if not texts.str.isascii().all():
@@ -197,6 +212,8 @@ class NumberReader:
         texts = texts.str.strip(" \t\n'\"=")
         named = texts.isin([key(code) for code in codes] + [code.lower() for code in codes])
         coded[texts.index[named]] = True
+        worded = np.zeros(len(values), bool)
+        worded[texts.index[texts.isin([key(code) for code in codes if not looks_numeric(code)])]] = True
         texts = texts[~(named | texts.isin([*MISSING, "null"]))]
         values[texts.index] = self._parse(texts)
         numeric = [
@@ -210,4 +227,7 @@ class NumberReader:
         }
         sides = {side: positions[~coded[positions]] for side, positions in sides.items()}
         limits, notices = self._rank_limits(values, sides) if any(map(len, sides.values())) else ({}, [])
-        return Numbers(values, coded if coded.any() else None, limits.get(-1), limits.get(1), tuple(notices))
+        masks = [mask if mask.any() else None for mask in (coded, worded)]
+        return Numbers(
+            values, masks[0], masks[1], limits.get(-1), limits.get(1), (*notices, *self._suspect_codes(values))
+        )

@@ -16,6 +16,11 @@ from fourfold.files.table import SAMPLE_CELLS, SAMPLE_ROWS, Table
 from fourfold.work import Progress
 
 
+def _as_written(column: Any) -> Any:
+    """Single precision as the decimals that a CSV of it would hold. Merely widened, 0.7 would fall under 0.7."""
+    return column.cast(pa.string()).cast(pa.float64()) if pa.types.is_float32(column.type) else column
+
+
 class ParquetTable(Table):
     """Rows count from 2, as they would under a header in a spreadsheet."""
 
@@ -43,7 +48,9 @@ class ParquetTable(Table):
         row = 2
         with self._open() as parquet:
             for batch in parquet.iter_batches(250_000, columns=[self._fields[c] for c in labels | numbers]):
-                chunk = pd.DataFrame({c: batch.column(self._fields[c]).to_pandas() for c in labels | numbers})
+                chunk = pd.DataFrame(
+                    {c: _as_written(batch.column(self._fields[c])).to_pandas() for c in labels | numbers}
+                )
                 chunk.index += row
                 row += len(chunk)
                 progress((row - 2) / self._total)

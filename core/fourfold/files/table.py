@@ -81,7 +81,10 @@ class Table(ABC):
             return keys.index(key(name))
         if alike := [own for own in self.names if key(own).startswith(key(name) + " (")]:
             raise InputError(f'More than one column fits "{name}". Choose one of {quoted(alike)}.')
-        raise InputError(f'{self.file.name} has no column "{name}". Its columns are {quoted(self.names, 20)}.')
+        raise InputError(
+            f'{self.file.name} has no column "{name}". Its columns are {quoted(self.names, 20)}. '
+            "If those are not its headings, set the header row (--header-row)."
+        )
 
     def _check_rows(self, rows: int) -> None:
         if rows > MAX_ROWS:

@@ -16,7 +16,7 @@ import pandas as pd
 
 from fourfold.dataset import MAX_ROWS, Layout
 from fourfold.errors import InputError
-from fourfold.files.header import check_totals
+from fourfold.files.header import LAST_ROWS, check_totals
 from fourfold.files.numbers import NATIVE_MISSING, is_plain
 from fourfold.files.source import DataFile
 from fourfold.files.table import SAMPLE_CELLS, SAMPLE_ROWS, Table
@@ -24,7 +24,6 @@ from fourfold.work import Progress, streamed
 
 BLOCK = 1 << 20
 BLOCK_SIZE = 4 * BLOCK
-LAST_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,11 @@ def _encoding(file: DataFile) -> str:
         sample = sample[:-2]
     match = charset_normalizer.from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if match is None or "\0" in str(match):
-        raise InputError(f"{file.name} is not a table that Fourfold reads. Save it as CSV, Excel, ODS or Parquet.")
+        raise InputError(
+            f"{file.name} is not a table that Fourfold reads, or is text in an encoding that must be named "
+            "(--encoding). "
+            "Save it as CSV in UTF-8, Excel, ODS or Parquet."
+        )
     return match.encoding
 
 
@@ -59,8 +62,8 @@ class TextTable(Table):
         if not lines:
             raise InputError(f"The first line of {file.name} is over {BLOCK:,} characters long, which is the limit.")
         declared = re.match(r'"?sep=(.)', lines[0], re.IGNORECASE)
-        if declared:
-            lines[0] = ""
+        # NumPy writes its header as a comment.
+        lines[0] = "" if declared else re.sub(r"^# (?=\w)", "", lines[0])
         self.layout = replace(
             self.layout, separator=asked.separator or (declared[1] if declared else _separator(lines))
         )
@@ -210,7 +213,8 @@ class TextTable(Table):
                 names=list(range(len(self.names))),
                 index_col=False,
                 usecols=sorted(labels | numbers),
-                dtype={c: "str" if c in numbers else "category" for c in (labels | numbers) - native},
+                # As a category, a label such as 007 or 1.10 would be retyped as a number.
+                dtype={c: "str" if c in numbers else object for c in (labels | numbers) - native},
                 keep_default_na=False,
                 na_values=missing,
                 decimal=decimal,

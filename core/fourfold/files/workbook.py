@@ -15,7 +15,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from fourfold.dataset import Layout
 from fourfold.errors import InputError
 from fourfold.files.cells import key, quoted
-from fourfold.files.header import check_totals
+from fourfold.files.header import LAST_ROWS, check_totals
 from fourfold.files.source import DataFile
 from fourfold.files.table import SAMPLE_CELLS, SAMPLE_ROWS, Table
 from fourfold.work import Progress
@@ -85,7 +85,7 @@ class WorkbookTable(Table):
             cells = {c: [row[c] for row in chunk.values()] for c in labels | numbers}
             for c in labels - numbers:
                 cells[c] = list(map(_text, cells[c]))
-            last = [*last, *chunk.items()][-5:]
+            last = [*last, *chunk.items()][-LAST_ROWS:]
             progress(min(last[-1][0] / self._sheet.height, 1))
             yield pd.DataFrame(cells, index=list(chunk), dtype=object)
         if not self.asked.last_row:

@@ -15,12 +15,13 @@ Writer = Callable[[BinaryIO], object]
 
 
 def protect_data(target: Path, dataset: Dataset | None, source: Path | None = None) -> None:
-    """Refuses to write over the data file, known by its path or, from a saved project, by its contents."""
+    """Refuses to write over the data file, known by its path or, from a saved project, by its name or contents."""
     if not target.is_file():
         return
+    same_name = dataset is not None and target.name.casefold() == dataset.about.name.casefold()
     same_path = source is not None and source.exists() and target.samefile(source)
     same_size = dataset is not None and target.stat().st_size == dataset.about.size
-    if same_path or (dataset and same_size and DataFile.at(target).sha256() == dataset.about.sha256):
+    if same_path or same_name or (dataset and same_size and DataFile.at(target).sha256() == dataset.about.sha256):
         raise InputError(f"{target.name} is the file that these results come from. Choose another name.")
 
 

@@ -46,6 +46,7 @@ def _about(c: Classifier) -> Iterator[Notice]:
 
 
 def notices(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Notice]:
+    """Those with a remedy come first."""
     found = [notice for c in shown for notice in _about(c)]
     if data := analysis.data:
         if data.rows_left_out:
@@ -54,4 +55,4 @@ def notices(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Notice]:
         found += map(Notice, data.about.notices)
     elif unfinished := len(analysis.project.tables) - len(analysis.classifiers):
         found.append(Notice(f"{words.counted(unfinished, 'unfinished table')} left out."))
-    return found
+    return sorted(found, key=lambda notice: not notice.remedy)

@@ -94,9 +94,13 @@ def _one(analysis: Analysis, c: Classifier, prevalence: float) -> list[Block]:
     if not (c.counts.positives and c.counts.negatives):
         return [table]
     shading = f"Shading is the {words.percent(level)} interval; symbols mark {at}."
+    values = [words.with_interval(result, "percent", level) for result in (ppv, npv)]
     after = _bayes_layers(c, prevalence, ("After a positive result", "After a negative result"), as_npv=False)
     return [
-        Note(overview.titled(analysis, "In people", c), frequency_sentence(c, prevalence)),
+        Note(
+            overview.titled(analysis, "In people", c),
+            f"{frequency_sentence(c, prevalence)}\nPPV is {values[0]} and NPV is {values[1]}.",
+        ),
         _icons(overview.titled(analysis, f"{_crowd(prevalence):,} people", c), c, prevalence),
         Figure(
             overview.titled(analysis, "PPV and NPV", c),

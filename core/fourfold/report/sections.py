@@ -56,7 +56,7 @@ OPTIONAL = tuple(key for key in SECTIONS if key != "rows")
 
 @dataclass(frozen=True)
 class Report:
-    """The whole analysis, ready to print. `opening` has the 2×2 tables that fit on page one, the headline and the main plot."""
+    """The whole analysis, ready to print. `opening` has page one's 2×2 tables, headline and main plot."""
 
     analysis: Analysis
     options: ReportOptions
