@@ -66,7 +66,7 @@ class WorkbookTable(Table):
             self._sheet = next((s for s in map(load, wanted) if s.width > 1 and s.height > 1), None) or load(wanted[0])
         except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
             raise InputError(
-                f"{file.name} is damaged, protected by a password or not a workbook ({error}). Save it again."
+                f"{file.name} is damaged, too large, locked or not a workbook ({error}). Save the table as CSV."
             ) from error
         self.layout = replace(asked, sheet=self._sheet.name)
         most = max(min(SAMPLE_ROWS, SAMPLE_CELLS // max(self._sheet.width, 1)), 30) + (asked.header_row or 0)

@@ -164,9 +164,3 @@ class Curve:
             if 0 <= position < len(values):
                 found.append(values[position])
         return float(self.in_units(min(found) if stricter else max(found))) if found else None
-
-    def nearest(self, value: float) -> float:
-        """The observed score closest to a value."""
-        at_or_beyond = self.neighbour(math.nextafter(value, -self.sign * math.inf), stricter=True)
-        near = [score for score in (at_or_beyond, self.neighbour(value, stricter=False)) if score is not None]
-        return min(near, key=lambda score: abs(score - value))
