@@ -13,6 +13,8 @@ def tune_numpy() -> None:
         os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR")
     # No matrix here is large enough to gain from a pool of BLAS threads, which costs start-up time and spins.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Once it has freed a block this large, glibc reuses smaller ones instead of asking the system for fresh pages.
+    bytes(30_000_000)
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -8,13 +8,13 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import optimize, special, stats
 
 import fourfold
 from fourfold.analysis import finish
 from fourfold.report.compare import contrasts
 from fourfold.stats import bootstrap
-from fourfold.stats.calibration import net_benefit
+from fourfold.stats.calibration import calibrate, net_benefit
 from fourfold.stats.comparison import paired_variances, unpaired_delong
 from fourfold.stats.curve import Curve
 from fourfold.stats.cutoffs import Request, choose
@@ -165,6 +165,20 @@ def test_many_blocks_give_what_midranks_give():
     assert paired_variances([curve, Curve.of(scores, lower=True)], [scores] * 2, None)[0, 1] == near(
         4 * variance, abs=0
     )
+
+
+def test_a_large_calibration_fit_solves_the_likelihood_equations():
+    generator = np.random.default_rng(8)
+    x = generator.normal(-1, 2, 500_000)
+    truth, p = generator.random(len(x)) < special.expit(0.3 + 0.8 * x), special.expit(x)
+    fit = calibrate(Curve.split(truth, p))
+
+    def gradient(line):
+        residuals = truth - special.expit(line[0] + line[1] * x)
+        return residuals.mean(), (residuals * x).mean()
+
+    assert fit.intercept.value == near(optimize.brentq(lambda a: gradient((a, 1))[0], -2, 2), abs=1e-7)
+    assert fit.slope.value == near(optimize.fsolve(gradient, (0, 1), xtol=1e-12)[1], abs=1e-7)
 
 
 def test_unpaired_delong_is_welchs_test_on_the_two_variances():

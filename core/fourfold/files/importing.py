@@ -16,7 +16,7 @@ from fourfold.files.numbers import Mask, NumberCells, NumberReader, Numbers
 from fourfold.files.table import Columns, Table
 from fourfold.stats.counts import MAX_COUNT
 from fourfold.stats.result import Floats
-from fourfold.work import Progress, unwatched
+from fourfold.work import Progress, in_parallel, unwatched
 
 CODES = {"positive": 1, "negative": 0, "exclude": -2}
 ABSENT = -1
@@ -220,7 +220,7 @@ class _Import:
             groups=group_names,
             left_out=left_out,
         )
-        scores = tuple(values.take(order).astype(float, copy=False) for _, values, _ in columns)
+        scores = tuple(in_parallel(lambda column: column[1].take(order).astype(float, copy=False), columns, len(order)))
         return Dataset(about, split, scores, self.rows.take(order), None if weights is None else weights[order], groups)
 
     def by_class_columns(self, names: tuple[str, str]) -> Dataset:
@@ -256,7 +256,10 @@ def build_dataset(table: Table, choices: Choices, progress: Progress = unwatched
         except BaseException:
             abandoned.append(True)
             raise
-    sizes = [part.sum() for part in dataset.class_weights or ()] or [dataset.split, len(dataset.rows) - dataset.split]
+    sizes = [int(part.sum()) for part in dataset.class_weights or ()] or [
+        dataset.split,
+        len(dataset.rows) - dataset.split,
+    ]
     if not all(sizes):
         reasons = "; ".join(f"{x.rows:,} where {x.reason}" for x in dataset.about.left_out)
         lost = f" after {dataset.rows_left_out:,} row(s) were left out ({reasons})" if reasons else ""

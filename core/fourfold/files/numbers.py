@@ -182,7 +182,7 @@ class NumberReader:
 
     def _suspect_codes(self, values: Floats) -> tuple[str, ...]:
         """A notice for a run of nines that lies far outside the other values."""
-        ends = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+        ends = float(np.fmin.reduce(values, initial=np.inf)), float(np.fmax.reduce(values, initial=-np.inf))
         suspects = [end for end in ends if re.fullmatch(r"-9+|99+|-?9{3,}8", f"{end:.0f}") and end.is_integer()]
         others = values[np.isfinite(values) & ~np.isin(values, suspects)] if suspects else values[:0]
         return tuple(

@@ -62,7 +62,7 @@ class _Redraw:
         if self._bin_of is None:
             drawn = generator.multinomial(self._total, self._sizes / self._total, count)
         else:
-            picks = self._bin_of.take(generator.integers(0, self._total, (count, self._total)))
+            picks: Numbers = self._bin_of.take(generator.integers(0, self._total, (count, self._total)))
             picks += np.arange(0, count * bins, bins)[:, None]
             drawn = np.bincount(picks.ravel(), minlength=count * bins).reshape(count, bins)
         cumulative = np.zeros((count, bins + 1))

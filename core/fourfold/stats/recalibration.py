@@ -11,7 +11,8 @@ from fourfold.stats.scores import SortedScores
 from fourfold.work import BLOCK, in_parallel
 
 # A large sample is first fitted on this many ranks of each class, which leaves one or two passes over all rows.
-WARM_UP = 20_000
+WARM_UP = 50_000
+FEW_BLOCKS = 12
 
 Block = tuple[Floats, Floats | float, int]
 """Logits, their frequencies, and the class: 1 or 0."""
@@ -70,7 +71,7 @@ def _newton(data: list[Block], fit: Floats, free: int) -> tuple[Floats, Floats] 
         covariance = np.linalg.inv(information[:free, :free])
         step = np.pad(covariance @ gradient[:free], (0, 2 - free))
         # Convergence is quadratic, so a step this small leaves an error near its square.
-        if np.abs(step).max() < 1e-6 * max(1, np.abs(fit).max()):
+        if np.abs(step).max() < (1e-4 if len(data) > FEW_BLOCKS else 1e-6) * max(1, np.abs(fit).max()):
             return fit + step, np.sqrt(np.diag(covariance))
         step /= max(1, np.abs(step).max() / (5 + np.abs(fit).max()))
         rise = gradient @ step
@@ -107,7 +108,7 @@ def recalibrate(positives: SortedScores, negatives: SortedScores) -> tuple[Norma
     sample: list[Block] = [
         (logit(scores.at_ranks(shares * scores.size)), scores.size / WARM_UP, truth)
         for truth, scores in classes.items()
-        if len(data) > 4
+        if len(data) > FEW_BLOCKS
     ]
 
     def fitted(start: Floats, free: int) -> Normal:

@@ -52,7 +52,8 @@ class SortedScores:
     def at_ranks(self, ranks: Numbers) -> Floats:
         """The scores of the subjects with these ranks, counted from 0."""
         positions = ranks if self.cumulative is None else self.cumulative.searchsorted(ranks, "right") - 1
-        return self.values[np.asarray(positions, np.intp)]
+        scores: Floats = self.values[np.asarray(positions, np.intp)]
+        return scores
 
     def landmarks(self, even: int, tails: int) -> Floats:
         """Scores that trace the distribution: `even` equally spaced ranks, and `tails` more that crowd to both ends."""

@@ -118,7 +118,8 @@ class Steps:
         x, y = self.vertices()
         at = np.round(fpr * self.negatives, 6)
         rows = [np.interp(at, *row) for row in zip(np.atleast_2d(x), np.atleast_2d(y), strict=True)]
-        return np.reshape(rows, (*x.shape[:-1], len(fpr))) / self.positives
+        found: Floats = np.reshape(rows, (*x.shape[:-1], len(fpr))) / self.positives
+        return found
 
     def pooled(self, ends: Numbers) -> "Steps":
         """With the steps up to each of the indices `ends` merged into one tie."""
