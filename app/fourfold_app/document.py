@@ -24,6 +24,8 @@ from fourfold_app.jobs import Cancelled, Job, Jobs
 STAGES = {"sorting": "Sorting scores", "estimating": "Analysing", "resampling": "Resampling"}
 # Work that only refines the results waits for a pause in typing or dragging.
 PAUSE_MS = 120
+# New results are painted before more work starts, since painting is several times slower beside a busy worker.
+PAINT_MS = 30
 BATCH_SECONDS = 0.4
 
 
@@ -132,9 +134,9 @@ class Document(QObject):
             self.shown = None
         self._wanted = frozenset(() if self.paused else (task.key for task in analysis.pending))
         self._most_pending = max(self._most_pending, len(analysis.pending)) if analysis.pending else 0
+        self.changed.emit()
         if self._wanted:
             self._timer.start(delay if analysis.classifiers else 0)
-        self.changed.emit()
 
     def _work(self) -> None:
         if self._job in self.jobs.running or not self._wanted:
@@ -159,7 +161,7 @@ class Document(QObject):
                 if time.perf_counter() > deadline:
                     return
 
-        self._job = self.jobs.start("", run, lambda _: self._refresh(0), self._failed)
+        self._job = self.jobs.start("", run, lambda _: self._refresh(PAINT_MS), self._failed)
 
     def _failed(self, error: Exception) -> None:
         problem = error if isinstance(error, InputError) else InputError("The analysis stopped on an unexpected error.")

@@ -1,5 +1,6 @@
 """Running the window as a program."""
 
+import gc
 import importlib
 import signal
 import sys
@@ -17,7 +18,9 @@ from fourfold_app.window import Window
 def prepare_process() -> GarbageCollector:
     """Keep the result for as long as the window lives."""
     # The window then waits at most this long for the interpreter each time a worker holds it.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0002)
+    # What has been imported lives for good, so no collection need walk through it.
+    gc.freeze()
     # Collected on a worker thread, a discarded plot would be destroyed there and crash the program.
     return GarbageCollector(interval=1.0)
 

@@ -33,6 +33,8 @@ def table(rows, shape="plain"):
         frame = frame.sort_values("model_0")
     if shape == "text labels":
         frame["label"] = pd.Categorical.from_codes(frame["label"], ["negative", "positive"])
+    if shape == "detection limit":
+        frame["model_0"] = frame["model_0"].round(6).astype("str").mask(frame["model_0"] < 0.05, "<0.05")
     if shape == "50 groups":
         frame["site"] = np.random.default_rng(0).integers(0, 50, rows)
     return frame

@@ -1,4 +1,4 @@
-"""Runs the benchmarks: `peers` and `window` by default, or those named. `shapes` takes far longer."""
+"""Runs the benchmarks: `peers` and `window` by default, or those named. The others are `shapes` and `frozen`."""
 
 import importlib
 import os

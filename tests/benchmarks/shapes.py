@@ -9,7 +9,18 @@ import fourfold
 from data import file_of, report_command, table, timed_process
 from window import Bench
 
-SHAPES = ("plain", "ties", "rare", "sorted", "text labels", "20 classifiers", "50 groups", "Parquet", "Excel")
+SHAPES = (
+    "plain",
+    "ties",
+    "rare",
+    "sorted",
+    "text labels",
+    "detection limit",
+    "20 classifiers",
+    "50 groups",
+    "Parquet",
+    "Excel",
+)
 SIZES = (1000, 100_000, 10_000_000)
 
 

@@ -57,7 +57,7 @@ class Bench:
         self.document = self.window.document
         self.window.resize(1280, 720)
         self.window.show()
-        self.watch(lambda: None)
+        self.watch(lambda: None, lambda: self.window.results.pages)
 
     def watch(self, start, ready=lambda: True):
         """Seconds until all work has ended, and the longest gap in ms between ticks of a 2 ms timer meanwhile."""
@@ -162,7 +162,6 @@ def main():
         os.environ["FOURFOLD_HOME"] = folder
         launch()
         path, bench = file_of(10_000_000), Bench()
-        print(f"Keystroke: {bench.keystroke():.1f} ms (goal 16)")
         print(
             "Load and analyse 10 million rows: {:.1f} s, longest stall {:.0f} ms (goal 100)".format(*bench.load(path))
         )
@@ -170,4 +169,6 @@ def main():
         print(f"Visit every tab: longest stall {max(stall for _, stall in bench.tabs()):.0f} ms")
         for job, (seconds, stall) in bench.outputs(Path(folder)):
             print(f"{job}: {seconds:.1f} s, longest stall {stall:.0f} ms (goal 100)")
+        bench.window.files.new()
+        print(f"Keystroke: {bench.keystroke():.1f} ms (goal 16)")
         bench.close()

@@ -14,7 +14,7 @@ from fourfold.files.source import DataFile
 from fourfold.report.rows import short_account
 from fourfold.work import Progress
 from fourfold_app.dialogs.import_parts import ColumnChooser, LabelTable, LayoutBar, Preview
-from fourfold_app.document import Document
+from fourfold_app.document import PAINT_MS, Document
 from fourfold_app.jobs import Job
 from fourfold_app.render.table_view import make_plain
 from fourfold_app.shield import shielded
@@ -78,7 +78,7 @@ class ImportDialog(Dialog):
         for box, position, share in ((choosers, 0, 5), (choosers, 1, 3), (whole, 1, 1), (whole, 2, 1), (foot, 0, 1)):
             box.setStretch(position, share)
         self.resize(1060, 620)
-        self._timer = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._try)
         self._jobs.changed.connect(self._show_progress)
         self.finished.connect(self._release)
@@ -97,7 +97,7 @@ class ImportDialog(Dialog):
         self._stop()
         self._confirmed = False
         self._show(busy=True)
-        self._timer.start()
+        self._timer.start(PAUSE_MS)
 
     def _show(self, busy: bool = False, problem: str = "", dataset: Dataset | None = None) -> None:
         self.busy, self.dataset = busy, dataset
@@ -141,7 +141,7 @@ class ImportDialog(Dialog):
         for position, name in enumerate(self._table.names[:200]):
             self.preview.setColumnWidth(position, min(max(self.fontMetrics().horizontalAdvance(name) + 16, 90), 240))
         self.columns.fill(self._table.names, choices)
-        self._try()
+        self._timer.start(PAINT_MS)
 
     def _tried(self, trial: "Trial") -> None:
         self.labels.show_labels(trial.labels)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
@@ -100,6 +100,8 @@ class Results(QWidget):
         self.veil = _Veil(self)
         self.setLayout(column(self._empty, self._filled))
         self._arranging = False
+        # Built while the user is still looking at the empty window, the first tab costs the first result nothing.
+        QTimer.singleShot(100, self, lambda: self.page)
 
     @property
     def page(self) -> Page:

@@ -10,7 +10,7 @@ import numpy as np
 from fourfold.stats.curve import Curve
 from fourfold.stats.numeric import critical_z, two_sided_p
 from fourfold.stats.result import Floats, Result, estimate, undefined
-from fourfold.work import Progress, in_parallel, unwatched
+from fourfold.work import WORTH_THREADS, Progress, in_parallel, unwatched
 
 Classes = tuple[Floats, Floats]
 """An array for the positive rows and one for the negative rows."""
@@ -40,9 +40,11 @@ def _centred_placements(curve: Curve, scores: Floats, side: int, weights: Floats
     if weights is None:
         waiting = order[:: -curve.sign]
         for placement, subjects in curve.steps.placements(side):
-            values = np.repeat(placement - curve.auc, subjects.astype(np.intp))
-            out[waiting[: len(values)]] = values
-            waiting = waiting[len(values) :]
+            # Few steps can span most rows, and NumPy holds the interpreter lock for the whole of a repeat.
+            for part in np.array_split(np.arange(len(subjects)), int(subjects.sum()) // WORTH_THREADS + 1):
+                values = np.repeat(placement[part] - curve.auc, subjects[part].astype(np.intp))
+                out[waiting[: len(values)]] = values
+                waiting = waiting[len(values) :]
         return
     other, ranked = (curve.negatives, curve.positives)[side], scores[order] * curve.sign
     beaten = (other.below(ranked) + other.below(ranked, "right")) / (2 * other.size)
