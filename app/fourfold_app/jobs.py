@@ -87,8 +87,8 @@ class Jobs(QObject):
         self,
         label: str,
         work: Callable[[Progress], Any] | Steps,
-        done: Callable[[Any], object],
-        failed: Callable[[Exception], object],
+        done: Callable[[Any], object] = _ignore,
+        failed: Callable[[Exception], object] = _ignore,
     ) -> Job:
         job = Job(label, done, failed)
         if isinstance(work, Generator):

@@ -4,7 +4,6 @@ import gc
 import importlib
 import signal
 import sys
-import threading
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -25,20 +24,26 @@ def prepare_process() -> GarbageCollector:
     return GarbageCollector(interval=1.0)
 
 
-def run_window(file: str | None) -> int:
-    collector = prepare_process()
-    sys.excepthook = report_exception
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+def open_window(file: str | None = None) -> Window:
     window = Window()
     window.show()
 
     def settle() -> None:
         # The first finished table needs it; loading it now keeps that keystroke quick.
-        threading.Thread(target=importlib.import_module, args=("scipy.special",)).start()
+        window.document.jobs.start("", lambda _: importlib.import_module("scipy.special"))
         if not window.files.offer_recovery() and file:
             window.files.open_path(Path(file))
 
-    QTimer.singleShot(50, settle)
+    QTimer.singleShot(50, window, settle)
+    return window
+
+
+def run_window(file: str | None) -> int:
+    collector = prepare_process()
+    sys.excepthook = report_exception
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = open_window(file)
     status = QApplication.exec()
     collector.timer.stop()
+    window.deleteLater()
     return status

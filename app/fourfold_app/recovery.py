@@ -94,7 +94,11 @@ class Recovery(QObject):
         if self._job in document.jobs.running:
             return self._schedule()
         if not document.modified:
-            return self.clear()
+            # Deleting a large file can take a tenth of a second.
+            if saved := self._own:
+                self._job = document.jobs.start("", lambda _: saved.remove())
+            self._own = self._written = None
+            return None
         if project == earlier:
             return None
         try:

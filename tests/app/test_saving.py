@@ -86,6 +86,14 @@ def test_another_open_windows_work_is_not_offered(app):
     other.close()
 
 
+def test_saving_removes_the_recovery_file(app):
+    app.type_counts(7, 2, 3, 11)
+    app.wait(lambda: list(home().glob("*/work.fourfold")))
+    app.command("Save")
+    app.wait(lambda: not list(home().glob("recovery-*")))
+    assert not app.window.isWindowModified()
+
+
 def test_theme_and_size_persist(app):
     app.type_counts(7, 2, 3, 11)
     app.command("Dark")

@@ -14,9 +14,8 @@ PROGRAMS = {"Source": FOURFOLD, "Folder": DIST / "fourfold" / "fourfold", "Singl
 
 
 def _is_shown():
-    return not subprocess.run(
-        ["xdotool", "search", "--onlyvisible", "--name", "^Fourfold$"], capture_output=True
-    ).returncode
+    search = ["xdotool", "search", "--onlyvisible", "--name", "^Fourfold$"]
+    return not subprocess.run(search, capture_output=True).returncode
 
 
 def _seconds_to_window(program):

@@ -23,7 +23,7 @@ import os; os._exit(0)
 LAUNCHES = {
     "Fourfold": "from fourfold_app.main import tune_numpy; tune_numpy()\n"
     "from fourfold_app.startup import start_qt; start_qt(False)\n"
-    "from fourfold_app.launch import Window; window = Window(); window.show()",
+    "from fourfold_app.launch import open_window, prepare_process; kept = prepare_process(); window = open_window()",
     "bare pyqtgraph": "import pyqtgraph as pg; app = pg.mkQApp(); window = pg.plot([0, 1]); window.resize(1280, 720)",
 }
 
@@ -49,14 +49,12 @@ class Bench:
         start_qt(headless=False)
         from PySide6.QtWidgets import QApplication
 
-        from fourfold_app.launch import prepare_process
-        from fourfold_app.window import Window
+        from fourfold_app.launch import open_window, prepare_process
 
         self.collector, self.events = prepare_process(), QApplication.processEvents
-        self.window = Window()
+        self.window = open_window()
         self.document = self.window.document
         self.window.resize(1280, 720)
-        self.window.show()
         self.watch(lambda: None, lambda: self.window.results.pages)
 
     def watch(self, start, ready=lambda: True):
