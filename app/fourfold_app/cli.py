@@ -10,10 +10,11 @@ from typing import Any
 from fourfold import InputError, entries
 from fourfold.analysis import finish
 from fourfold.dataset import DECIMALS, MAX_CLASSIFIERS, SEPARATORS, Choices, Layout
-from fourfold.files.cells import key, quoted
+from fourfold.files.cells import key
 from fourfold.files.project_file import is_project, read_project, write_project
 from fourfold.files.source import DataFile
 from fourfold.files.writing import Writer, protect_data, write_files
+from fourfold.phrases import quoted
 from fourfold.project import Project
 from fourfold.report.csv_report import csv_bytes, csv_text
 from fourfold.report.listings import thresholds, write_listings

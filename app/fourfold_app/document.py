@@ -27,6 +27,7 @@ PAUSE_MS = 120
 # New results are painted before more work starts, since painting is several times slower beside a busy worker.
 PAINT_MS = 30
 BATCH_SECONDS = 0.4
+DRAG = "drag"
 
 
 class Document(QObject):
@@ -74,8 +75,15 @@ class Document(QObject):
         self.history.record(project, gesture)
         self.resume()
 
+    @property
+    def dragging(self) -> bool:
+        return self.history.gesture == DRAG
+
     def end_gesture(self) -> None:
+        dropped = self.dragging
         self.history.end_gesture()
+        if dropped:
+            self.changed.emit()
 
     def undo(self) -> None:
         self.history.move(-1)

@@ -13,7 +13,7 @@ class History:
     def __init__(self, project: Project) -> None:
         self._projects = [project]
         self._at = 0
-        self._gesture: Hashable = None
+        self.gesture: Hashable = None
 
     @property
     def current(self) -> Project:
@@ -27,7 +27,7 @@ class History:
         self.end_gesture()
 
     def end_gesture(self) -> None:
-        self._gesture = None
+        self.gesture = None
 
     def record(self, project: Project, gesture: Hashable = None) -> None:
         """Edits in a row with the same `gesture`, such as one drag, are one step."""
@@ -35,11 +35,11 @@ class History:
             self._projects[self._at] = project
             return
         new_data = project.dataset is not self.current.dataset
-        self._projects[self._at + (gesture is None or gesture != self._gesture) :] = [project]
+        self._projects[self._at + (gesture is None or gesture != self.gesture) :] = [project]
         del self._projects[:-MOST_STEPS]
         while new_data and len(self._projects) > 2 and self._held_scores() > MOST_SCORES:
             del self._projects[0]
-        self._at, self._gesture = len(self._projects) - 1, gesture
+        self._at, self.gesture = len(self._projects) - 1, gesture
 
     def _held_scores(self) -> int:
         datasets = {project.dataset for project in self._projects} - {self._projects[-1].dataset}

@@ -155,12 +155,15 @@ def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) 
 
 
 def shared(shares: dict[QWidget, int], across: bool = True) -> QWidget:
-    """The widgets side by side or stacked, in these proportions whatever their contents."""
-    layout = row() if across else column()
-    for widget, share in shares.items():
-        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        layout.addWidget(widget, share)
-    return holding(layout)
+    """The widgets side by side or stacked, in these proportions whatever their contents, until the user moves them."""
+    splitter = QSplitter(Qt.Orientation.Horizontal if across else Qt.Orientation.Vertical, childrenCollapsible=False)
+    splitter.setHandleWidth(6)
+    splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+    for widget in shares:
+        widget.setMinimumSize(120, 120)
+        splitter.addWidget(widget)
+    splitter.setSizes([1000 * share for share in shares.values()])
+    return splitter
 
 
 def holding(layout: QLayout) -> QWidget:

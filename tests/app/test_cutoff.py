@@ -37,6 +37,15 @@ def test_dragging_on_any_plot_moves_everything_as_one_undo_step(app, study, view
     assert cutoff(app) == 6 and not app.document.history.can_move(-1)
 
 
+def test_a_notice_waits_for_the_end_of_a_drag(app):
+    app.sample()
+    chart, left = app.tab("cutoff").roc.chart, Qt.MouseButton.LeftButton
+    QTest.mousePress(chart.viewport(), left, pos=chart.place_of(0.95, 1).toPoint())
+    assert not app.results.notices.isVisible()
+    QTest.mouseRelease(chart.viewport(), left)
+    assert "larger class" in app.results.notices.text.text() and app.results.notices.isVisible()
+
+
 def test_dragging_follows_the_reversed_axis(app, study):
     app.open(study)
     app.document.edit(app.document.project.with_settings(specificity_axis=True))

@@ -122,6 +122,10 @@ def test_a_plot_saves_in_each_format_at_the_chosen_size(app, tmp_path):
     assert QImage(str(tmp_path / "out.png")).size().toTuple() == (1000, 800)
     svg = ElementTree.parse(tmp_path / "out.svg").getroot()
     assert svg.get("width") == "127mm" and "Sensitivity" in "".join(svg.itertext())
+    assert all(shape.get("vector-effect") == "none" for shape in svg.iterfind(".//{*}polyline"))
+    title = next(group for group in svg.iterfind(".//{*}g[@clip-path]") if "Sensitivity" in "".join(group.itertext()))
+    (clip,) = svg.find(f".//*[@id='{title.get('clip-path')[5:-1]}']")
+    assert clip.get("d").startswith("M-")
     assert round(pypdf.PdfReader(tmp_path / "out.pdf").pages[0].mediabox.width) == 360
 
 

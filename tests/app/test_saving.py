@@ -127,7 +127,7 @@ def test_an_error_inside_an_event_handler_does_not_end_the_program(app, monkeypa
     monkeypatch.setattr(sys, "excepthook", lambda kind, *_: errors.append(kind))
     app.type_counts(7, 2, 3, 11)
     with monkeypatch.context() as broken:
-        broken.setattr(app.results.page.roc.chart, "arrange", lambda: 1 / 0)
+        broken.setattr(app.results.page.roc.chart, "show_figure", lambda _: 1 / 0)
         app.window.resize(1100, 650)
         app.pump()
     assert ZeroDivisionError in errors

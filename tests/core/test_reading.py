@@ -115,7 +115,7 @@ def test_a_number_that_reads_two_ways_is_asked_about():
         ("truth,score\ncase,2\ncontrol,1\n", "Say which label"),
         ("truth,score\n1,2\n0,1\n2,3\n1,1\n", r'also has "2" \(first in row 4\)'),
         ("truth,score\n1,2\n2,1\n", "Say which label"),
-        ("truth,score\n1,2\n0,\n", "no negatives after 1 row"),
+        ("truth,score\n1,2\n0,\n", "no negatives after leaving out 1 row"),
         ("truth,score\n", "no rows"),
         ("", "empty"),
         (" \n\n", "no rows"),

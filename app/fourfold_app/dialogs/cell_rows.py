@@ -1,5 +1,6 @@
 """The rows behind one cell of the 2×2 table."""
 
+from fourfold.phrases import counted
 from fourfold.report import words
 from fourfold.report.listings import CellRows
 from fourfold.report.overview import cell_names
@@ -26,7 +27,7 @@ class CellRowsDialog(Dialog):
         where = f"{c.name} {words.rule(c.scored)}" if c.scored else c.name
 
         def show(rows: CellRows) -> None:
-            self.view.show_listing(f"{name} of {where}: {words.counted(len(rows), 'row')}", rows)
+            self.view.show_listing(f"{name} of {where}: {counted(len(rows), 'row')}", rows)
 
         job = document.jobs.start(
             "Finding the rows", lambda _: CellRows.of(data, c, cell), show, lambda e: complain(self, e)

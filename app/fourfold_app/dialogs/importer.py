@@ -105,7 +105,7 @@ class ImportDialog(Dialog):
         show_text(self.problem, re.sub(r" \(--[\w, -]+\)", "", problem))
         found = f'{short_account(dataset)}. Positive is "{dataset.about.classes[0]}".' if dataset else ""
         show_text(
-            self.account, "Reading…" if busy else " ".join([found, *(dataset.about.notices[-3:] if dataset else ())])
+            self.account, "Reading…" if busy else " ".join([found, *(dataset.about.notices[:3] if dataset else ())])
         )
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not problem)
         self._show_progress()

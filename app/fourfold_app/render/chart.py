@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsScene, QGraphicsSimpleTextItem
 
 from fourfold.report.figure import Axis, Figure, Layer
-from fourfold.stats.result import Floats
+from fourfold.stats.result import Floats, Numbers
 from fourfold_app.render import styles
 from fourfold_app.render.legend import Legend
+from fourfold_app.shield import shielded
 from fourfold_app.theme import Inks
 
 PADDING = 0.025
@@ -33,12 +34,12 @@ def _ticks(axis: Axis, most: float) -> Ticks:
     return [(v, (f"{v * 100:.10g}%" if axis.percent else f"{v:.10g}").replace("-", "−", v < 0)) for v in values]
 
 
-def _thinned(figure: Figure, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+def _thinned(figure: Figure, x: Floats, y: Floats, side: float) -> tuple[Floats, Floats]:
     """Points evenly spaced along a line, with both ends of each longer segment. Many lines share one budget."""
     most = max(DRAWN_POINTS // sum(layer.kind == "line" for layer in figure.layers), 200)
     if len(x) <= 2 * most or not np.isfinite(y).all():
         return x, y
-    steps = np.abs(np.diff(x) / (figure.x.high - figure.x.low)) + np.abs(np.diff(y) / (figure.y.high - figure.y.low))
+    steps = (np.abs(np.diff(x)) + np.abs(np.diff(y))) / side
     stretches = np.floor(np.cumsum(steps) * most / 2)
     kept = np.concatenate([[True], (np.diff(stretches, prepend=0)[:-1] > 0) | (steps[1:] * most > 2), [True]])
     return x[kept], y[kept]
@@ -48,6 +49,15 @@ def _same(a: Layer, b: Layer) -> bool:
     return (a.colour, a.size) == (b.colour, b.size) and all(
         np.array_equal(p, q, equal_nan=True) for p, q in ((a.x, b.x), (a.y, b.y))
     )
+
+
+class _AxisItem(pg.AxisItem):  # type: ignore[misc]
+    """Qt's SVG writer keeps the last clip that was set, so an axis ends with a wide one, and the plot goes last."""
+
+    @shielded
+    def paint(self, painter: QPainter, *rest: object) -> None:
+        super().paint(painter, *rest)
+        painter.setClipRect(QRectF(-5000, -5000, 10_000, 10_000))
 
 
 class Chart(pg.GraphicsView):  # type: ignore[misc]
@@ -61,10 +71,12 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.with_legend = True
         self.view = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.view.disableAutoRange()
-        self._grid = pg.PlotCurveItem(pen=pg.mkPen(inks.rule, width=1), connect="pairs")
+        self._grid = pg.PlotCurveItem(pen=QPen(QColor(inks.rule), 1), connect="pairs")
         self.view.addItem(self._grid, ignoreBounds=True)
+        self.view.setZValue(1)
         self._axes = [
-            pg.AxisItem(side, pen=inks.faint, textPen=inks.ink, maxTickLength=4) for side in ("bottom", "left")
+            _AxisItem(side, pen=QPen(QColor(inks.faint), 1), textPen=inks.ink, maxTickLength=4)
+            for side in ("bottom", "left")
         ]
         self._titles = [QGraphicsSimpleTextItem(), QGraphicsSimpleTextItem()]
         self._titles[1].setRotation(-90)
@@ -87,29 +99,38 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self._items: list[tuple[Layer, Any]] = []
         self._frame: object = None
         self._axes_drawn: object = None
+        self._placed: object = None
         self._used = 0.0
+        self._plot, self._ranges = QRectF(), [(0.0, 1.0), (0.0, 1.0)]
 
     def _cache(self, item: QGraphicsItem, still: bool) -> None:
         mode = QGraphicsItem.CacheMode
         item.setCacheMode(mode.DeviceCoordinateCache if still and self._on_screen else mode.NoCache)
 
-    def show_figure(self, figure: Figure) -> None:
-        """Only the layers that changed are redrawn."""
+    def pixels(self, x: Numbers, y: Numbers) -> tuple[Floats, Floats]:
+        """From the plot's bottom left corner. The view is kept at 1:1, so that pens need not be cosmetic."""
+        (x0, x1), (y0, y1) = self._ranges
+        across, up = (np.asarray(x, float) - x0) / (x1 - x0), (np.asarray(y, float) - y0) / (y1 - y0)
+        return across * self._plot.width(), up * self._plot.height()
+
+    def show_figure(self, figure: Figure, size: tuple[float, float] | None = None) -> None:
+        """Only the layers that changed or moved are redrawn."""
         self.figure = figure
-        spare, self._items = self._items, []
+        self.measure(figure, size or (self.width(), self.height()))
+        moved, spare, self._items = self._placed != (self._plot, self._ranges), self._items, []
+        self._placed = self._plot, self._ranges
         for depth, layer in enumerate(figure.layers, 1):
             alike = [pair for pair in spare if (pair[0].kind, pair[0].moving) == (layer.kind, layer.moving)]
             unchanged = next((pair for pair in alike if _same(pair[0], layer)), None)
             if reused := unchanged or next(iter(alike), None):
                 spare.remove(reused)
             item = reused[1] if reused else self._new_item(layer)
-            if not unchanged:
+            if moved or not unchanged:
                 self._fill(item, layer, figure)
             item.setZValue(depth)
             self._items.append((layer, item))
         for _, item in spare:
             self.view.removeItem(item)
-        self.arrange()
 
     def _new_item(self, layer: Layer) -> Any:
         if layer.kind == "area":
@@ -124,7 +145,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         return item
 
     def _fill(self, item: Any, layer: Layer, figure: Figure) -> None:
-        x, y, pen = np.asarray(layer.x, float), np.asarray(layer.y, float), styles.pen(layer, self.inks)
+        (x, y), pen = self.pixels(layer.x, layer.y), styles.pen(layer, self.inks)
         if layer.kind == "area":
             item.setPen(pen)
             item.setBrush(styles.brush(layer, self.inks))
@@ -136,14 +157,12 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
             item.setSize(layer.size, update=False)
             item.setData(x=x, y=y)
         else:
-            x, y = _thinned(figure, x, y) if self._on_screen and layer.kind == "line" else (x, y)
+            x, y = _thinned(figure, x, y, self._plot.height()) if self._on_screen and layer.kind == "line" else (x, y)
             item.setData(x=x, y=y, pen=pen, connect="finite", antialias=True)
 
-    def arrange(self, size: tuple[float, float] | None = None) -> float:
+    def measure(self, figure: Figure, size: tuple[float, float]) -> float:
         """Lays out the plot, its axes and its legend, and returns the height that they take."""
-        figure, (width, height) = self.figure, size or (self.width(), self.height())
-        if not figure:
-            return 0
+        width, height = size
         labelled = [layer for layer in figure.layers if layer.label and self.with_legend]
         frame = figure.x, figure.y, figure.aspect, width, height, [(x.label, x.kind, x.colour) for x in labelled]
         if frame == self._frame:
@@ -185,20 +204,20 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
 
     def _draw_axes(self, figure: Figure, plot: QRectF, ticks: tuple[Ticks, Ticks], gutter: float) -> None:
         metrics = QFontMetricsF(self._font)
-        (x0, x1), (y0, y1) = ranges = [
+        (x0, x1), (y0, y1) = self._ranges = [
             (axis.low - pad, axis.high + pad)
             for axis in (figure.x, figure.y)
             for pad in [(axis.high - axis.low) * PADDING * (axis.ticks is None)]
         ]
         self.view.setGeometry(plot)
-        self.view.invertX(x0 > x1)
-        self.view.setRange(xRange=sorted((x0, x1)), yRange=(y0, y1), padding=0)
+        self._plot = plot
+        self.view.setRange(xRange=(0, plot.width()), yRange=(0, plot.height()), padding=0)
         self.view.updateMatrix()
         lines = [((x, x), (y0, y1)) for x, _ in ticks[0]] + [
             ((x0, x1), (y, y)) for y, _ in ticks[1] if figure.y.ticks is None
         ]
         self._grid.setData(
-            *(np.array([line[part] for line in lines], float).ravel() for part in (0, 1)), connect="pairs"
+            *self.pixels(*(np.ravel([line[part] for line in lines]) for part in (0, 1))), connect="pairs"
         )
         self._axes[0].setHeight(tall := metrics.height() + 8)
         self._axes[1].setWidth(gutter)
@@ -206,7 +225,9 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
             QRectF(plot.left(), plot.bottom(), plot.width(), tall),
             QRectF(plot.left() - gutter, plot.top(), gutter, plot.height()),
         )
-        for item, axis, box, span, marks in zip(self._axes, (figure.x, figure.y), boxes, ranges, ticks, strict=True):
+        for item, axis, box, span, marks in zip(
+            self._axes, (figure.x, figure.y), boxes, self._ranges, ticks, strict=True
+        ):
             item.setVisible(axis.ticks != ())
             item.setGeometry(box)
             item.setRange(*span)
@@ -218,20 +239,16 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
             plot.left() - gutter - metrics.height() - 2, plot.center().y() + self._titles[1].boundingRect().width() / 2
         )
 
-    def measure(self, figure: Figure, width: float, most_height: float) -> float:
-        """The height that a figure takes. It is laid out but not drawn."""
-        self.figure = figure
-        return self.arrange((width, most_height))
-
-    def paint_on(self, painter: QPainter, area: QRectF) -> None:
+    def paint_on(self, figure: Figure, painter: QPainter, area: QRectF) -> None:
         """Draws the figure at 1:1 as vectors, laid out for this area."""
         self.resize(math.ceil(area.width()), math.ceil(area.height()))
         source = QRectF(0, 0, area.width(), area.height())
         self.setRange(source, padding=0)
-        self.arrange((area.width(), area.height()))
+        self.show_figure(figure, (area.width(), area.height()))
+        scale = painter.transform().m11()
         exporting = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
         for item in exporting:
-            item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
+            item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": scale})
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         try:

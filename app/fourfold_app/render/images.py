@@ -22,8 +22,7 @@ def print_chart() -> Chart:
 
 
 def paint_figure(figure: Figure, painter: QPainter, area: QRectF) -> None:
-    print_chart().show_figure(figure)
-    print_chart().paint_on(painter, area)
+    print_chart().paint_on(figure, painter, area)
 
 
 def figure_height(figure: Figure, width: float) -> float:
@@ -33,7 +32,7 @@ def figure_height(figure: Figure, width: float) -> float:
         return 56 + 17 * max(figure.rows, 2)
     if not figure.aspect:
         return min(width * 0.52, 220) + 8 * labels
-    return print_chart().measure(figure, width, width + 44 * labels)
+    return print_chart().measure(figure, (width, width + 44 * labels))
 
 
 def _paint(figure: Figure, device: QPaintDevice, size: QSizeF, scale: float = 1) -> None:

@@ -48,19 +48,20 @@ class _LiveChart(Chart):
     @shielded
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if getattr(self, "figure", None):
-            self.arrange()
+        # pyqtgraph calls this before the chart's own attributes exist.
+        if figure := getattr(self, "figure", None):
+            self.show_figure(figure)
 
     def place_of(self, x: float, y: float) -> QPointF:
-        return QPointF(self.view.mapViewToScene(QPointF(x, y)))
+        return QPointF(self.view.mapViewToScene(QPointF(*map(float, self.pixels(x, y)))))
 
     def _nearest(self, pointer: QPointF) -> tuple[int, float] | None:
         """The probe's closest point, and its distance in pixels."""
         probe = self.figure.probe if self.figure else None
         if not probe or not len(probe.x):
             return None
-        at, (across, up) = self.view.mapSceneToView(pointer), self.view.viewPixelSize()
-        distance = np.hypot((probe.x - at.x()) / across, 0 if probe.y is None else (probe.y - at.y()) / up)
+        at, (x, y) = self.view.mapSceneToView(pointer), self.pixels(probe.x, 0 if probe.y is None else probe.y)
+        distance = np.hypot(x - at.x(), 0 if probe.y is None else y - at.y())
         return int(distance.argmin()), float(distance.min())
 
     def _pick(self, pointer: QPointF) -> None:
@@ -162,6 +163,7 @@ class PlotView(Card):
         if self.chart.inks is not current_inks():
             old, self.chart = self.chart, _LiveChart(self, current_inks())
             self.body.replaceWidget(old, self.chart)
+            old.figure = None
             old.close()
             old.deleteLater()
         self.set_title(figure.title)

@@ -11,25 +11,18 @@ SYMBOLS = ("o", "s", "t1", "d", "t", "p", "star")
 
 
 def pen(layer: Layer, inks: Inks) -> QPen:
-    if layer.kind == "area":
-        return QPen(Qt.PenStyle.NoPen)
+    """Never cosmetic: such a line thins out at high resolution, and many SVG readers misdraw it."""
     colour, place = inks.colour(layer.colour), layer.colour
+    if layer.kind == "area" or (layer.kind == "points" and layer.size <= 7):
+        return QPen(Qt.PenStyle.NoPen)
     if layer.kind in ("points", "rings"):
-        # A halo lifts a large symbol off the line that it marks.
-        line = (
-            QPen(colour, 1)
-            if layer.kind == "rings"
-            else QPen(QColor(inks.paper), 1)
-            if layer.size > 7
-            else QPen(Qt.PenStyle.NoPen)
-        )
-    else:
-        line = QPen(colour, layer.size, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
-        if layer.kind == "dashed":
-            line.setDashPattern((4, 3))
-        elif isinstance(place, int) or place == "negative":
-            line.setDashPattern(DASHES[1 if place == "negative" else (place + place // len(inks.series)) % len(DASHES)])
-    line.setCosmetic(True)
+        # A halo lifts a large symbol off the line that it marks. Symbols are drawn at size 1 and scaled up.
+        return QPen(colour if layer.kind == "rings" else QColor(inks.paper), 1 / layer.size)
+    line = QPen(colour, layer.size, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
+    if layer.kind == "dashed":
+        line.setDashPattern((4, 3))
+    elif isinstance(place, int) or place == "negative":
+        line.setDashPattern(DASHES[1 if place == "negative" else (place + place // len(inks.series)) % len(DASHES)])
     return line
 
 

@@ -28,12 +28,12 @@ class Headline(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.tiles = [Tile() for _ in range(5)]
-        self.subject = ElidedLabel("", CENTRE, bold=True)
+        self.subject = ElidedLabel(bold=True)
         self.setLayout(column(self.subject, row(*self.tiles), spacing=0))
 
     def refresh(self, c: Classifier, several: bool) -> None:
         # A file's classifier is named by the drop-down beside its grid.
-        show_text(self.subject, c.name * (several and not c.column))
+        show_text(self.subject, f"Results for {c.name}" * (several and not c.column))
         entries, level = overview.headline(c), words.percent(c.settings.level)
         remarks = {
             e.key.removesuffix("_corrected"): f"corrected: {words.parts(e.result, e.style)[0]}"

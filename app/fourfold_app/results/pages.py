@@ -15,7 +15,7 @@ from fourfold.report.notices import notices
 from fourfold.report.sections import SECTIONS
 from fourfold.report.summary import summary
 from fourfold_app.dialogs.image import ImageDialog
-from fourfold_app.document import Document
+from fourfold_app.document import DRAG, Document
 from fourfold_app.panels.settings import prevalence_field
 from fourfold_app.render.card import NoteView
 from fourfold_app.render.plot_view import PlotView
@@ -36,7 +36,7 @@ class Page(QWidget):
     def plot(self) -> PlotView:
         """A plot that moves the cut-off."""
         view, document = PlotView(lambda figure: ImageDialog(self.document, figure).open()), self.document
-        view.picked.connect(lambda value: document.pick_cutoff(value, "drag"))
+        view.picked.connect(lambda value: document.pick_cutoff(value, DRAG))
         view.released.connect(document.end_gesture)
         view.stepped.connect(self._step)
         return view

@@ -100,6 +100,7 @@ class Results(QWidget):
         self.veil = _Veil(self)
         self.setLayout(column(self._empty, self._filled))
         self._arranging = False
+        document.loaded.connect(lambda: self.bar.setCurrentIndex(0))
         # Built while the user is still looking at the empty window, the first tab costs the first result nothing.
         QTimer.singleShot(100, self, lambda: self.page)
 
@@ -149,7 +150,9 @@ class Results(QWidget):
             self._offers.setVisible(not waiting)
             return
         self.headline.refresh(shown.focus, several=len(shown.classifiers) > 1)
-        self.notices.refresh(notices(shown, (shown.focus,)))
+        # A notice that came or went during a drag would move the plot under the pointer.
+        if not document.dragging:
+            self.notices.refresh(notices(shown, (shown.focus,)))
         self._arranging = True
         if not list(TABS.values())[self.bar.currentIndex()].applies(shown):
             self.bar.setCurrentIndex(0)

@@ -35,9 +35,3 @@ def natural_order(text: str) -> list[tuple[int, str]]:
     return [
         (len(part), part) if part.isdecimal() else (1 << 30, part) for part in re.split(r"(\d+)", key(text)) if part
     ]
-
-
-def quoted(texts: list[str], most: int = 8) -> str:
-    """The first few texts, for a message."""
-    listed = ", ".join(f'"{text if len(text) <= 60 else text[:60] + "…"}"' for text in texts[:most])
-    return listed + (f" and {len(texts) - most:,} more" if len(texts) > most else "")

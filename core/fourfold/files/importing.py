@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from fourfold.dataset import MAX_CLASSIFIERS, MAX_GROUPS, About, Choices, Dataset, LeftOut, Marker
 from fourfold.errors import InputError
-from fourfold.files.cells import key, natural_order, quoted
+from fourfold.files.cells import key, natural_order
 from fourfold.files.header import LAST_ROWS
 from fourfold.files.labels import Labels, Roles, assign, named_for, require_assigned
 from fourfold.files.numbers import Mask, NumberCells, NumberReader, Numbers
 from fourfold.files.table import Columns, Table
+from fourfold.phrases import counted, quoted
 from fourfold.stats.counts import MAX_COUNT
 from fourfold.stats.result import Floats
 from fourfold.work import Progress, in_parallel, unwatched
@@ -93,7 +94,7 @@ class _Import:
     def __init__(self, table: Table, choices: Choices, columns: Columns) -> None:
         self.table, self.choices, self.columns = table, choices, columns
         self.rows = columns.rows
-        self.notices = list(table.notices)
+        self.notices: list[str] = []
         self.reasons: list[tuple[str, Mask]] = []
         self.label_keys: set[str] = set()
         self.excluded = False
@@ -163,9 +164,9 @@ class _Import:
         codes = labels.lookup((names.index(x.name) if x.name in names else ABSENT for x in labels.labels), ABSENT)[
             order
         ]
-        if ungrouped := np.count_nonzero(codes == ABSENT):
+        if ungrouped := int(np.count_nonzero(codes == ABSENT)):
             self.notices.append(
-                f'{ungrouped:,} row(s) have no "{name}". They count in the whole sample and in no group.'
+                f'"{name}" is missing in {counted(ungrouped, "row")}, counted in the whole sample and in no group.'
             )
         return tuple(names), codes
 
@@ -262,7 +263,7 @@ def build_dataset(table: Table, choices: Choices, progress: Progress = unwatched
     ]
     if not all(sizes):
         reasons = "; ".join(f"{x.rows:,} where {x.reason}" for x in dataset.about.left_out)
-        lost = f" after {dataset.rows_left_out:,} row(s) were left out ({reasons})" if reasons else ""
+        lost = f" after leaving out {counted(dataset.rows_left_out, 'row')} ({reasons})" if reasons else ""
         lacking = " and no ".join(
             name for name, size in zip(("positives", "negatives"), sizes, strict=True) if not size
         )
@@ -277,7 +278,7 @@ def build_dataset(table: Table, choices: Choices, progress: Progress = unwatched
         size=table.stamp[0],
         layout=table.asked,
         choices=choices,
-        notices=tuple(job.notices),
+        notices=(*job.notices, *table.notices),
     )
     return replace(dataset, about=about)
 

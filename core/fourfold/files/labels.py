@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from fourfold.dataset import Choices
 from fourfold.errors import InputError
-from fourfold.files.cells import MISSING, key, quoted, tidy
+from fourfold.files.cells import MISSING, key, tidy
+from fourfold.phrases import quoted
 
 MAX_LABELS = 1000
 Role = Literal["positive", "negative", "exclude"]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fourfold.errors import InputError
 from fourfold.files.cells import MISSING, is_missing, key, looks_numeric, tidy
+from fourfold.phrases import counted
 from fourfold.stats.result import Floats
 
 NATIVE_MISSING = ["", "NA", "N/A", "NaN", "nan", "#N/A", "NULL", "null"]
@@ -173,7 +174,7 @@ class NumberReader:
                     "exclude",
                 )
             notices.append(
-                f'{len(positions):,} value(s) such as "{tidy(self.cells.texts.loc[innermost])}" in "{self.name}" are '
+                f'"{self.name}" has {counted(len(positions), "value")} like "{tidy(self.cells.texts.loc[innermost])}", '
                 f"ranked as a tie {'below' if side < 0 else 'above'} every measured value."
             )
         for side, limit in limits.items():

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from fourfold.dataset import MAX_COLUMNS, MAX_ROWS, Layout
 from fourfold.errors import InputError
-from fourfold.files.cells import key, quoted
+from fourfold.files.cells import key
 from fourfold.files.header import Rows, column_names, find_header
 from fourfold.files.labels import LabelCollector, Labels
 from fourfold.files.numbers import NumberCells, NumberCollector, sample_decimal
 from fourfold.files.source import DataFile
+from fourfold.phrases import counted, quoted
 from fourfold.work import Progress, unwatched
 
 SAMPLE_ROWS = 1000
@@ -67,7 +68,9 @@ class Table(ABC):
         if not header:
             self.notices.append("No header row was found, so the first row is read as data.")
         elif titles := sum(any(map(str.strip, row)) for row in rows[: header - 1]):
-            self.notices.append(f"The header is row {header}; the {titles} filled row(s) above it are not read.")
+            self.notices.append(
+                f"Row {header} is read as the header, skipping {counted(titles, 'filled row')} above it."
+            )
         if self.asked.last_row:
             self.notices.append(f"Rows after row {self.asked.last_row:,} are not read.")
 

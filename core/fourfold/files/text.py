@@ -20,6 +20,7 @@ from fourfold.files.header import LAST_ROWS, check_totals
 from fourfold.files.numbers import NATIVE_MISSING, is_plain
 from fourfold.files.source import DataFile
 from fourfold.files.table import SAMPLE_CELLS, SAMPLE_ROWS, Table
+from fourfold.phrases import counted
 from fourfold.work import Progress, streamed
 
 BLOCK = 1 << 20
@@ -186,7 +187,7 @@ class TextTable(Table):
 
     def _ragged(self, number: int, row: list[str]) -> InputError:
         check_totals({number: row}, self.sample, self.names)
-        start = f"Row {number:,} has {len(row)} field(s) where the table has {len(self.names)}"
+        start = f"Row {number:,} has {counted(len(row), 'field')} where the table has {len(self.names)}"
         if len(row) < len(self.names):
             return InputError(
                 f'{start}: it ends before column "{self.names[len(row)]}". Complete it, or if the data end above it, '

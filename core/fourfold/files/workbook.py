@@ -14,10 +14,11 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from fourfold.dataset import Layout
 from fourfold.errors import InputError
-from fourfold.files.cells import key, quoted
+from fourfold.files.cells import key
 from fourfold.files.header import LAST_ROWS, check_totals
 from fourfold.files.source import DataFile
 from fourfold.files.table import SAMPLE_CELLS, SAMPLE_ROWS, Table
+from fourfold.phrases import quoted
 from fourfold.work import Progress
 
 MAX_UNPACKED = 1_000_000_000

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from fourfold.analysis import Analysis
 from fourfold.classifier import Classifier, Scored
+from fourfold.phrases import listed
 from fourfold.report import overview, words
 from fourfold.report.blocks import Block, Entry, Row, Table, results_table, text_entry
 from fourfold.report.distributions import by_cutoff_figure, distribution_figure
@@ -50,7 +51,7 @@ def remarks(column: Scored) -> str:
     if cutoff.ties:
         more = len(cutoff.ties) - LISTED_TIES
         rest = [f"{'at least ' * (len(cutoff.ties) + 1 >= MAX_TIES)}{more} more"] if more > 0 else []
-        ties = words.listed([*(words.rule(column, tie) for tie in cutoff.ties[:LISTED_TIES]), *rest])
+        ties = listed([*(words.rule(column, tie) for tie in cutoff.ties[:LISTED_TIES]), *rest])
         said.append(f"The rule rates {ties} as high; the most specific is used.")
     return " ".join(said)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from fourfold.phrases import listed
 from fourfold.report import words
 from fourfold.report.blocks import Entry, Note, Table, grid_table
 from fourfold.stats.comparison import Difference
@@ -74,14 +75,14 @@ def pair_sentence(pair: Names, contrasts: list[Contrast]) -> str:
             found[contrast.verdict(pair)].append(
                 contrast.name + ("" if p is None else f" ({adjusted}{words.p_phrase(p)})")
             )
-    shown = [f"{way} {words.listed(found[sign])}" for sign, way in ((1, "higher"), (-1, "lower")) if found[sign]]
+    shown = [f"{way} {listed(found[sign])}" for sign, way in ((1, "higher"), (-1, "lower")) if found[sign]]
     clauses = [f"{a} has {' and '.join(shown)} than {b}"] if shown else []
     if found[0]:
         opening = "no difference was shown" if clauses else f"Between {a} and {b} no difference was shown"
-        clauses.append(f"{opening} in {words.listed(found[0], 'or')}, which does not mean that they are equal")
+        clauses.append(f"{opening} in {listed(found[0], 'or')}, which does not mean that they are equal")
     if found[None]:
         opening = "they" if clauses else f"{a} and {b}"
-        clauses.append(f"{opening} cannot be tested on {words.listed(found[None], 'or')}")
+        clauses.append(f"{opening} cannot be tested on {listed(found[None], 'or')}")
     return "; ".join(clauses) + "."
 
 

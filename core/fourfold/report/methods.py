@@ -1,6 +1,7 @@
 """A methods paragraph for a manuscript, written from what was actually computed."""
 
 from fourfold.analysis import Analysis
+from fourfold.phrases import listed
 from fourfold.report import categories, cutoff, overview, probabilities, words
 from fourfold.stats.auc import NEWCOMBE
 from fourfold.stats.evaluation import DIRICHLET, DRAWS
@@ -75,7 +76,7 @@ class _Paragraph:
         phrases = [
             f"{text} {cite(source)}" if source else text for method, (text, source) in others.items() if method in used
         ]
-        self.say(f"Other intervals used {words.listed(phrases)}." if phrases else "")
+        self.say(f"Other intervals used {listed(phrases)}." if phrases else "")
         if settings.no_reference:
             self.say(
                 "With no reference standard, agreement is reported, and discordance was tested by McNemar's exact test."
@@ -101,7 +102,7 @@ class _Paragraph:
             by_origin.setdefault(cutoff.origin(column), []).append(f"{c.name} {words.rule(column)}")
         for origin, rules in by_origin.items():
             self.say(
-                f"The cut-off{'s' * (len(rules) > 1)} for a positive call, {words.listed(rules)}, "
+                f"The cut-off{'s' * (len(rules) > 1)} for a positive call, {listed(rules)}, "
                 f"{'were' if len(rules) > 1 else 'was'} {origin}."
             )
         if not scored or settings.no_reference:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from fourfold.analysis import Analysis
 from fourfold.classifier import Classifier
+from fourfold.phrases import counted
 from fourfold.report import words
 from fourfold.stats.auc import NEWCOMBE
 
@@ -40,9 +41,7 @@ def _about(c: Classifier) -> Iterator[Notice]:
         rate = words.number(larger / n.total, "percent")
         yield Notice(f"Accuracy is no better than always calling the larger class, which would score {rate}.", c.name)
     if column and (fewest := min(n.positives, n.negatives)) < FEW_SUBJECTS and c.settings.resamples:
-        yield Notice(
-            f"One class has only {words.counted(fewest, 'subject')}, so bootstrap intervals are too narrow.", c.name
-        )
+        yield Notice(f"One class has only {counted(fewest, 'subject')}, so bootstrap intervals are too narrow.", c.name)
 
 
 def notices(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Notice]:
@@ -51,8 +50,8 @@ def notices(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Notice]:
     if data := analysis.data:
         if data.rows_left_out:
             reasons = "; ".join(f"{x.rows:,} where {x.reason}" for x in data.about.left_out)
-            found.append(Notice(f"{words.counted(data.rows_left_out, 'row')} left out: {reasons}.", remedy="rows"))
+            found.append(Notice(f"{counted(data.rows_left_out, 'row')} left out: {reasons}.", remedy="rows"))
         found += map(Notice, data.about.notices)
     elif unfinished := len(analysis.project.tables) - len(analysis.classifiers):
-        found.append(Notice(f"{words.counted(unfinished, 'unfinished table')} left out."))
+        found.append(Notice(f"{counted(unfinished, 'unfinished table')} left out."))
     return sorted(found, key=lambda notice: not notice.remedy)

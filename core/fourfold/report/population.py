@@ -32,9 +32,11 @@ def _crowd(prevalence: float) -> int:
 
 def frequency_sentence(c: Classifier, prevalence: float) -> str:
     n = expected(c, prevalence, _crowd(prevalence))
+    test, cleared = ("tests" if count == 1 else "test" for count in (n.called_positive, n.called_negative))
+    found, missed = ("has" if count == 1 else "have" for count in (n.tp, n.fn))
     return (
-        f"Of {n.total:,} people tested, {n.called_positive:,} test positive, and {n.tp:,} of them have the condition. "
-        f"Of the {n.called_negative:,} who test negative, {n.fn:,} have it."
+        f"Of {n.total:,} people tested, {n.called_positive:,} {test} positive, and {n.tp:,} of them {found} the "
+        f"condition. Of the {n.called_negative:,} who {cleared} negative, {n.fn:,} {missed} it."
     )
 
 
@@ -42,14 +44,14 @@ def _icons(title: str, c: Classifier, prevalence: float) -> Figure:
     icons, people = ICONS_ACROSS * ICONS_DOWN, expected(c, prevalence, _crowd(prevalence))
     drawn, first, layers = expected(c, prevalence, icons), 0, []
     kinds: dict[str, tuple[Colour, str]] = {
-        "tp": ("positive", "have it and test positive"),
-        "fn": ("ink", "have it but test negative"),
-        "fp": ("negative", "do not have it but test positive"),
-        "tn": ("faint", "do not have it and test negative"),
+        "tp": ("positive", "With it, test positive"),
+        "fn": ("ink", "With it, test negative"),
+        "fp": ("negative", "Without it, test positive"),
+        "tn": ("faint", "Without it, test negative"),
     }
     for cell, (colour, meaning) in kinds.items():
         places = np.arange(first, first := first + getattr(drawn, cell))
-        label = f"{getattr(people, cell):,} {meaning}"
+        label = f"{meaning}: {getattr(people, cell):,}"
         x, y = places % ICONS_ACROSS, -(places // ICONS_ACROSS)
         layers.append(Layer("rings" if cell == "fn" else "points", x, y, colour, label, 2.5 if cell == "tn" else 5.5))
     caption = (

@@ -3,7 +3,8 @@
 from fourfold.analysis import Analysis
 from fourfold.classifier import Classifier
 from fourfold.dataset import Dataset
-from fourfold.report import overview, words
+from fourfold.phrases import counted
+from fourfold.report import overview
 from fourfold.report.blocks import Block, Entry, Row, Table, grid_table
 from fourfold.stats.counts import Counts
 from fourfold.stats.evaluation import evaluate
@@ -66,10 +67,7 @@ def _bounds(analysis: Analysis, c: Classifier) -> Table:
                 ],
             )
         )
-    footer = (
-        f"Results left out by the user: {words.counted(positives, 'positive')} and "
-        f"{words.counted(negatives, 'negative')}."
-    )
+    footer = f"Results left out by the user: {counted(positives, 'positive')} and {counted(negatives, 'negative')}."
     return grid_table(
         overview.titled(analysis, "Indeterminate results", c), ["", *(e.name for e in plain)], rows, footer
     )

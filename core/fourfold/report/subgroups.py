@@ -5,6 +5,7 @@ from itertools import combinations
 
 from fourfold.analysis import Analysis
 from fourfold.classifier import Classifier, Group
+from fourfold.phrases import counted
 from fourfold.report import overview, words
 from fourfold.report.blocks import Block, Entry, Table, grid_table
 from fourfold.report.differences import Contrast, sentences
@@ -36,7 +37,7 @@ def _table(analysis: Analysis, c: Classifier, column: str) -> Table:
         f", at the common cut-off {words.rule(c.scored)}." if c.scored else "."
     )
     if ungrouped := c.counts.total - sum(g.evaluation.counts.total for g in c.groups):
-        footer += f" In no group: {words.counted(ungrouped, 'subject')}."
+        footer += f" In no group: {counted(ungrouped, 'subject')}."
     table = grid_table(
         overview.titled(analysis, f"Results by {column}", c), [column, "Pos.", "Neg.", *heads], rows, footer
     )

@@ -2,6 +2,7 @@
 
 from fourfold.analysis import Analysis
 from fourfold.classifier import Classifier
+from fourfold.phrases import counted, listed
 from fourfold.report import compare, cutoff, overview, population, words
 from fourfold.report.differences import pair_sentence
 
@@ -15,8 +16,8 @@ def _subjects(analysis: Analysis) -> str:
     by = " by the comparator, which is not a reference standard" * analysis.settings.no_reference
     left = analysis.data.rows_left_out if analysis.data else 0
     return (
-        f'Of {words.counted(n.total, "subject")}, {n.positives:,} were "{positive}" and {n.negatives:,} '
-        f'"{negative}"{by}.' + (f" Left out: {words.counted(left, 'further row')}." if left else "")
+        f'Of {counted(n.total, "subject")}, {n.positives:,} were "{positive}" and {n.negatives:,} '
+        f'"{negative}"{by}.' + (f" Left out: {counted(left, 'further row')}." if left else "")
     )
 
 
@@ -42,7 +43,7 @@ def _finding(analysis: Analysis, c: Classifier) -> str:
             words.parts(e.result, "percent")[0] for e in cutoff.corrected_entries(c) if e.result.value is not None
         ]
         if corrected:
-            text += f" That cut-off was chosen on these data; on new subjects expect about {words.listed(corrected)}."
+            text += f" That cut-off was chosen on these data; on new subjects expect about {listed(corrected)}."
         elif c.scored.data_driven:
             text += " That cut-off was chosen on these data, so these two figures are optimistic."
     return text

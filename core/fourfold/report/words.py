@@ -1,7 +1,6 @@
 """Numbers as text."""
 
 import math
-from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Literal
 
@@ -133,14 +132,6 @@ def rule(column: Scored, value: float | None = None) -> str:
     """The cut-off in use, or an observed score as one, with its sign: `≥ 15.05`."""
     shown = cutoff_value(column) if value is None else shortened(column, value)
     return f"{'≥' if column.curve.sign > 0 else '≤'} {score(column.marker, shown)}"
-
-
-def listed(items: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def sentence(text: str) -> str:

@@ -1,0 +1,17 @@
+"""Counts and lists inside sentences."""
+
+from collections.abc import Sequence
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def quoted(texts: list[str], most: int = 8) -> str:
+    """The first few texts, for a message."""
+    listed = ", ".join(f'"{text if len(text) <= 60 else text[:60] + "…"}"' for text in texts[:most])
+    return listed + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
