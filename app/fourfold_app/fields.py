@@ -20,9 +20,10 @@ from fourfold import InputError
 from fourfold.pasting import split_block
 from fourfold.project import Project
 from fourfold_app.document import Document
+from fourfold_app.layouts import column
 from fourfold_app.shield import shielded
 from fourfold_app.theme import current_inks
-from fourfold_app.widgets import column, label, show_text
+from fourfold_app.widgets import label, show_text
 
 
 class Entry(QLineEdit):

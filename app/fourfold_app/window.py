@@ -26,13 +26,14 @@ from fourfold_app.dialogs.export import ExportDialog
 from fourfold_app.dialogs.manual import ManualDialog
 from fourfold_app.dialogs.planner import PlannerDialog
 from fourfold_app.document import Document
+from fourfold_app.layouts import order_tabs, scrolled
 from fourfold_app.panels.inputs import Inputs
 from fourfold_app.preferences import Preferences
 from fourfold_app.results.tabs import Results
 from fourfold_app.shield import shielded
 from fourfold_app.status import Status
 from fourfold_app.theme import THEMES, apply_theme
-from fourfold_app.widgets import complain, order_tabs, scrolled
+from fourfold_app.widgets import complain
 
 Keys = QKeySequence.StandardKey
 

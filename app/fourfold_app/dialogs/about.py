@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from fourfold import __version__
 from fourfold.samples import WISCONSIN_CREDIT
-from fourfold_app.widgets import STRETCH, Dialog, column, label, row
+from fourfold_app.layouts import STRETCH, column, row
+from fourfold_app.widgets import Dialog, label
 
 ICON = Path(__file__).parents[1] / "icon.svg"
 LIBRARIES = ("PySide6_Essentials", "pyqtgraph", "numpy", "scipy", "pandas", "pyarrow", "python-calamine")

@@ -6,8 +6,9 @@ from fourfold.report.listings import CellRows
 from fourfold.report.overview import cell_names
 from fourfold_app.document import Document
 from fourfold_app.exporting import export_listing
+from fourfold_app.layouts import column
 from fourfold_app.render.listing_view import ListingView
-from fourfold_app.widgets import Dialog, column, complain
+from fourfold_app.widgets import Dialog, complain
 
 
 class CellRowsDialog(Dialog):

@@ -9,8 +9,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from fourfold_app.dialogs.about import versions
+from fourfold_app.layouts import STRETCH, column, row
 from fourfold_app.preferences import home
-from fourfold_app.widgets import STRETCH, Dialog, button, column, label, row
+from fourfold_app.widgets import Dialog, button, label
 
 
 def _log(details: str) -> str:

@@ -14,9 +14,10 @@ from fourfold_app import exporting
 from fourfold_app.document import Document
 from fourfold_app.fields import text_entry
 from fourfold_app.jobs import Job, Steps
+from fourfold_app.layouts import STRETCH, column, form, holding, row
 from fourfold_app.render.pdf import Printout
 from fourfold_app.shield import shielded
-from fourfold_app.widgets import STRETCH, Dialog, button, choice, column, complain, form, holding, label, row, select
+from fourfold_app.widgets import Dialog, button, choice, complain, label, select
 
 
 class ExportDialog(Dialog):

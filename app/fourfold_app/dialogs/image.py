@@ -12,9 +12,10 @@ from fourfold.report.figure import Figure
 from fourfold_app import exporting
 from fourfold_app.dialogs.number_form import NumberForm, Question
 from fourfold_app.document import Document
+from fourfold_app.layouts import STRETCH, column, form, row
 from fourfold_app.render.images import MM, figure_height, image_bytes, raster
 from fourfold_app.shield import shielded
-from fourfold_app.widgets import STRETCH, Dialog, choice, column, form, row
+from fourfold_app.widgets import Dialog, choice
 
 KINDS = (("PNG", "png"), ("SVG", "svg"), ("PDF", "pdf"))
 MOST_PIXELS = 40_000_000

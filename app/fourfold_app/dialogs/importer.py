@@ -13,12 +13,15 @@ from fourfold.dataset import Choices, Dataset, Layout
 from fourfold.files.source import DataFile
 from fourfold.report.rows import short_account
 from fourfold.work import Progress
-from fourfold_app.dialogs.import_parts import ColumnChooser, LabelTable, LayoutBar, Preview
+from fourfold_app.dialogs.import_columns import ColumnChooser, Preview
+from fourfold_app.dialogs.import_labels import LabelTable
+from fourfold_app.dialogs.import_layout import LayoutBar
 from fourfold_app.document import PAINT_MS, Document
 from fourfold_app.jobs import Job
+from fourfold_app.layouts import column, row
 from fourfold_app.render.table_view import make_plain
 from fourfold_app.shield import shielded
-from fourfold_app.widgets import Dialog, column, label, row, show_text
+from fourfold_app.widgets import Dialog, label, show_text
 
 if TYPE_CHECKING:
     from fourfold.files.table import Table

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
+from fourfold_app.layouts import column, row
 from fourfold_app.shield import shielded
-from fourfold_app.widgets import Dialog, column, row
+from fourfold_app.widgets import Dialog
 
 PAGES = {
     "window.md": "Using the window",

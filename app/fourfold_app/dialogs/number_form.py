@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from fourfold import InputError
 from fourfold_app.fields import Entry
-from fourfold_app.widgets import column, form, label, show_text
+from fourfold_app.layouts import column, form
+from fourfold_app.widgets import label, show_text
 
 Question = tuple[str, str, Callable[[str], Any]]
 """A label, the text to start with, and how to read it."""

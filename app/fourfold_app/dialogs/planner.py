@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from fourfold import plan_auc, plan_precision
 from fourfold.entries import parse_level, parse_number, parse_share
 from fourfold_app.dialogs.number_form import NumberForm, Question
-from fourfold_app.widgets import STRETCH, Dialog, column, label
+from fourfold_app.layouts import STRETCH, column
+from fourfold_app.widgets import Dialog, label
 
 PRECISION: dict[str, Question] = {
     "sensitivity": ("Expected sensitivity", "90%", parse_share),

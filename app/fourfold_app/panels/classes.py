@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from fourfold.project import Project
 from fourfold_app.document import Document
 from fourfold_app.fields import text_entry
-from fourfold_app.widgets import label, row
+from fourfold_app.layouts import row
+from fourfold_app.widgets import label
 
 
 class ClassNames(QWidget):

@@ -16,9 +16,10 @@ from fourfold.stats.counts import Counts
 from fourfold.typed import TypedTable
 from fourfold_app.document import Document
 from fourfold_app.fields import Entry, text_entry
+from fourfold_app.layouts import column, form, holding, row
 from fourfold_app.panels.classes import ClassNames
 from fourfold_app.panels.grid import CountsGrid, Grid
-from fourfold_app.widgets import button, choice, column, form, holding, label, row, select, set_options, show_text
+from fourfold_app.widgets import button, choice, label, select, set_options, show_text
 
 SIZE_FIELDS = {
     "n": (1, "Positives (N)"),

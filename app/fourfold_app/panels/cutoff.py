@@ -10,7 +10,8 @@ from fourfold.report import words
 from fourfold.stats.cutoffs import CHOSEN, FIXED, RULES
 from fourfold_app.document import Document
 from fourfold_app.fields import Field
-from fourfold_app.widgets import choice, column, form, label, select, show_text
+from fourfold_app.layouts import column, form
+from fourfold_app.widgets import choice, label, select, show_text
 
 KINDS = {key: rule.name for key, rule in RULES.items()} | {FIXED: "A value I specify", CHOSEN: "Picked by hand"}
 

@@ -8,8 +8,9 @@ from fourfold.report.rows import short_account
 from fourfold_app.commands import FileCommands
 from fourfold_app.dialogs.cell_rows import CellRowsDialog
 from fourfold_app.document import Document
+from fourfold_app.layouts import column, form, holding, row
 from fourfold_app.panels.grid import CountsGrid
-from fourfold_app.widgets import ElidedLabel, button, choice, column, form, holding, label, row, select, set_options
+from fourfold_app.widgets import ElidedLabel, button, choice, label, select, set_options
 
 
 class DataPanel(QWidget):

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QWidget
 from fourfold.project import Source
 from fourfold_app.commands import FileCommands
 from fourfold_app.document import Document
+from fourfold_app.layouts import STRETCH, column
 from fourfold_app.panels.counts import CountsPanel
 from fourfold_app.panels.cutoff import CutoffPanel
 from fourfold_app.panels.data import DataPanel
 from fourfold_app.panels.ratings import RatingsPanel
 from fourfold_app.panels.settings import SettingsPanel
-from fourfold_app.widgets import STRETCH, Tabs, column
+from fourfold_app.widgets import Tabs
 
 SOURCES: dict[Source, str] = {"counts": "&Counts", "ratings": "&Ratings", "file": "F&ile"}
 

@@ -11,9 +11,10 @@ from fourfold.project import Project
 from fourfold.typed import MAX_CATEGORIES, RatingRow, Ratings
 from fourfold_app.document import Document
 from fourfold_app.fields import Entry, text_entry
+from fourfold_app.layouts import column, order_tabs, row
 from fourfold_app.panels.classes import ClassNames
 from fourfold_app.panels.grid import CountsGrid
-from fourfold_app.widgets import ElidedLabel, button, column, label, order_tabs, row, show_text
+from fourfold_app.widgets import ElidedLabel, button, label, show_text
 
 PARTS = ("Name", "Positives", "Negatives")
 

@@ -13,7 +13,8 @@ from fourfold.stats.auc import AUC_INTERVALS
 from fourfold.stats.proportions import PROPORTION_METHODS
 from fourfold_app.document import Document
 from fourfold_app.fields import Field
-from fourfold_app.widgets import choice, column, form, holding, select
+from fourfold_app.layouts import column, form, holding
+from fourfold_app.widgets import choice, select
 
 
 class SettingField(Field):

@@ -7,8 +7,9 @@ from PySide6.QtGui import QAction, QGuiApplication, QPalette
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from fourfold.report.blocks import Note
+from fourfold_app.layouts import column, row
 from fourfold_app.render.text import MONO
-from fourfold_app.widgets import ElidedLabel, column, label, row
+from fourfold_app.widgets import ElidedLabel, label
 
 
 class Card(QFrame):

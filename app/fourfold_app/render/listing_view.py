@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication, QScrollBar, QTableWidget, QTableWidg
 
 from fourfold.report.blocks import Row, Table
 from fourfold.report.listings import Listing
+from fourfold_app.layouts import row
 from fourfold_app.render.card import Card
 from fourfold_app.render.table_view import PADDING, SIDES, WIDEST, copy_table, make_plain
 from fourfold_app.shield import shielded
-from fourfold_app.widgets import row
 
 MOST_COPIED = 2000
 

@@ -11,10 +11,11 @@ from fourfold.stats.result import Floats
 from fourfold_app.document import Document
 from fourfold_app.exporting import export_listing
 from fourfold_app.jobs import Job
+from fourfold_app.layouts import column, shared
 from fourfold_app.render.listing_view import ListingView
 from fourfold_app.render.table_view import TableView
 from fourfold_app.results.pages import Page
-from fourfold_app.widgets import column, complain, shared
+from fourfold_app.widgets import complain
 
 # Fewer rows than this are listed without a visible wait.
 LISTED_AT_ONCE = 100_000

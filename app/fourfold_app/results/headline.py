@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from fourfold.classifier import Classifier
 from fourfold.report import cutoff, overview, words
 from fourfold.report.notices import Notice
-from fourfold_app.widgets import ElidedLabel, button, column, label, row, show_text
+from fourfold_app.layouts import column, row
+from fourfold_app.widgets import ElidedLabel, button, label, show_text
 
 CENTRE = Qt.AlignmentFlag.AlignHCenter
 LONGEST_NOTICE = 240

@@ -8,9 +8,10 @@ from fourfold.report.glossary import explain
 from fourfold.report.overview import metrics_table
 from fourfold.report.roc import main_figure
 from fourfold_app.document import Document
+from fourfold_app.layouts import row, shared
 from fourfold_app.render.table_view import TableView
 from fourfold_app.results.pages import Page
-from fourfold_app.widgets import label, row, shared
+from fourfold_app.widgets import label
 
 
 class OverviewPage(Page):

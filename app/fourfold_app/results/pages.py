@@ -16,11 +16,12 @@ from fourfold.report.sections import SECTIONS
 from fourfold.report.summary import summary
 from fourfold_app.dialogs.image import ImageDialog
 from fourfold_app.document import DRAG, Document
+from fourfold_app.layouts import STRETCH, column, holding, order_tabs, row, scrolled
 from fourfold_app.panels.settings import prevalence_field
 from fourfold_app.render.card import NoteView
 from fourfold_app.render.plot_view import PlotView
 from fourfold_app.render.table_view import TableView
-from fourfold_app.widgets import STRETCH, column, holding, label, order_tabs, row, scrolled
+from fourfold_app.widgets import label
 
 PLOTS_ACROSS = 3
 

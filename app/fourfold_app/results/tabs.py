@@ -15,13 +15,14 @@ from fourfold.report.sections import SECTIONS
 from fourfold.samples import SAMPLES
 from fourfold_app.commands import FileCommands
 from fourfold_app.document import Document
+from fourfold_app.layouts import STRETCH, column, holding, order_tabs, row
 from fourfold_app.render.card import Card
 from fourfold_app.results.cutoff import CutoffPage, ThresholdsPage
 from fourfold_app.results.headline import Headline, Notices
 from fourfold_app.results.overview import OverviewPage
 from fourfold_app.results.pages import BlocksPage, Page, PopulationPage, section_page, summary_blocks
 from fourfold_app.shield import shielded
-from fourfold_app.widgets import STRETCH, button, column, holding, label, order_tabs, row
+from fourfold_app.widgets import button, label
 
 PROMPTS = {
     "counts": "Type the four counts, and the results appear here.",
