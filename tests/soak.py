@@ -9,7 +9,16 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QFileDialog, QLineEdit, QMessageBox, QTabBar
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QTabBar,
+)
 
 from driver import Driver
 from fourfold.analysis import finish
@@ -83,8 +92,11 @@ class Soak:
             + ["pick", "pick", "click", "click", "drag", "drag", "command", "command", "check", "counts"]
         )
         if (dialog := app.dialog()) and chance.random() < 0.5:
-            app.wait() if chance.random() < 0.6 else None
-            dialog.accept() if chance.random() < 0.8 else dialog.reject()
+            if chance.random() < 0.6:
+                app.wait()
+            # An import that was already confirmed closes by itself.
+            if app.dialog() is dialog:
+                (dialog.accept if chance.random() < 0.8 else dialog.reject)()
         elif action == "type" and (entry := self._any(QLineEdit)):
             app.type(entry, chance.choice(TEXTS))
         elif action == "tab" and (bar := self._any(QTabBar)):
@@ -141,8 +153,12 @@ def main(actions, seed):
             soak.act()
             if done % (actions // 10) == 0:
                 gc.collect()
+                widgets = len(QApplication.allWidgets())
                 resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
-                print(f"{done} actions, {soak.checked} checks, {len(errors)} errors, {resident:.0f} MB", flush=True)
+                print(
+                    f"{done} actions, {soak.checked} checks, {len(errors)} errors, {widgets} widgets, {resident:.0f} MB",
+                    flush=True,
+                )
         soak.close_during_work()
     collector.timer.stop()
     return bool(errors)
