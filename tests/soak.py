@@ -155,10 +155,8 @@ def main(actions, seed):
                 gc.collect()
                 widgets = len(QApplication.allWidgets())
                 resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
-                print(
-                    f"{done} actions, {soak.checked} checks, {len(errors)} errors, {widgets} widgets, {resident:.0f} MB",
-                    flush=True,
-                )
+                print(f"{done} actions, {soak.checked} checks, {len(errors)} errors,", end=" ")
+                print(f"{widgets} widgets, {resident:.0f} MB", flush=True)
         soak.close_during_work()
     collector.timer.stop()
     return bool(errors)
