@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from fourfold import InputError
+from fourfold.errors import OUT_OF_MEMORY, InputError
 from fourfold.work import Progress
 
 Steps = Generator[float, None, Any]
@@ -51,10 +51,7 @@ class Job:
         try:
             self.outcome = work(self.report), None
         except MemoryError:
-            self.outcome = (
-                None,
-                InputError("There is not enough memory. Choose fewer columns, or use a frequency table."),
-            )
+            self.outcome = None, InputError(OUT_OF_MEMORY)
         except Exception as error:
             self.outcome = None, error
         self.ended.set()

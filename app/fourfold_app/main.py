@@ -19,7 +19,7 @@ def tune_numpy() -> None:
 
 def main(arguments: list[str] | None = None) -> int:
     tune_numpy()
-    from fourfold import InputError
+    from fourfold.errors import OUT_OF_MEMORY, InputError
 
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
@@ -37,7 +37,7 @@ def main(arguments: list[str] | None = None) -> int:
         print(f"fourfold: {error}", file=sys.stderr)
         return 2
     except MemoryError:
-        print("fourfold: There is not enough memory. Choose fewer columns, or use a frequency table.", file=sys.stderr)
+        print(f"fourfold: {OUT_OF_MEMORY}", file=sys.stderr)
         return 2
     except BrokenPipeError:
         # The reader, such as `head`, has what it wanted; without this Python complains again at exit.

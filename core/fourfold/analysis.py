@@ -92,7 +92,6 @@ def _check_limits(marker: Marker, cutoff: float) -> None:
             raise InputError(
                 f"Values written {sign}{limit:g} could lie on either side of a cut-off of {cutoff:g}. "
                 f"Choose a cut-off within the measured range.",
-                "cutoff",
             )
 
 
@@ -192,7 +191,7 @@ def analyse(project: Project, store: Store) -> Analysis:
             columns.append(_column(data, index, options, project.settings, requests))
         except InputError as error:
             name = f"{data.about.markers[index].name}: " if len(data.scores) > 1 else ""
-            return Analysis(project, problem=InputError(f"{name}{error}", error.field), data=data)
+            return Analysis(project, problem=InputError(f"{name}{error}"), data=data)
     analysis = Analysis(project, data=data)
     if len(ready := [column for column in columns if column]) == len(columns):
         classifiers = tuple(

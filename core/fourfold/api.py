@@ -12,7 +12,7 @@ from fourfold import entries
 from fourfold.errors import InputError
 from fourfold.stats import bootstrap
 from fourfold.stats.auc import AUC_INTERVALS, delong_interval
-from fourfold.stats.counts import MAX_COUNT
+from fourfold.stats.counts import MAX_COUNT, are_counts
 from fourfold.stats.curve import Curve
 from fourfold.stats.cutoffs import choose
 from fourfold.stats.evaluation import evaluate
@@ -33,7 +33,7 @@ def evaluate_counts(
     """Every metric and test of one table, by key."""
     table = TypedTable(cells=tuple(str(cell).removesuffix(".0") or "nothing" for cell in (tp, fn, fp, tn)))
     for field, problem in table.read()[1].items():
-        raise InputError(f"{field}: {problem}", field)
+        raise InputError(f"{field}: {problem}")
     return evaluate(table.counts(), entries.parse_level(str(level)), _one_of(interval, PROPORTION_METHODS))
 
 
@@ -66,17 +66,17 @@ class Roc:
             return delong_interval(self._curve, level, method == "wald")
         plan = bootstrap.Plan(entries.parse_resamples(str(resamples)), entries.parse_count(str(seed)))
         if not plan.resamples:
-            raise InputError("A bootstrap interval needs resamples.", "resamples")
+            raise InputError("A bootstrap interval needs resamples.")
         return bootstrap.auc_interval(self._curve, bootstrap.resample_auc(self._curve, plan), level)
 
     def cutoff(self, rule: str = "youden", prevalence: float | None = None) -> float:
         """The observed score that a rule chooses. Rules are written as on the command line."""
-        share = None if prevalence is None else entries.parse_share(str(prevalence), "prevalence")
+        share = None if prevalence is None else entries.parse_share(str(prevalence))
         return choose(self._curve, entries.parse_cutoff(str(rule), share)).value
 
     def at(self, cutoff: float, level: float = 0.95, interval: str = "wilson") -> Mapping[str, Result]:
         """The metrics when scores at or beyond this cut-off are called positive."""
-        value = entries.parse_number(str(cutoff), "cutoff")
+        value = entries.parse_number(str(cutoff))
         # As in NumPy, a float32 score of 0.7 meets a cut-off of 0.7.
         counts = self._curve.counts_at(float(np.float32(value)) if self._single_precision else value).whole()
         return evaluate_counts(**counts._asdict(), level=level, interval=interval)
@@ -131,7 +131,7 @@ def roc(
         raise InputError(f"The truth must be one column, not an array of shape {mask.shape}.")
     values = _numbers(scores, "scores", len(mask))
     weights = None if counts is None else _numbers(counts, "counts", len(mask))
-    if weights is not None and not ((weights >= 0) & (weights <= MAX_COUNT) & (weights == np.floor(weights))).all():
+    if weights is not None and not are_counts(weights).all():
         raise InputError(f"The counts must be whole numbers from 0 to {MAX_COUNT:,}.")
     curve = Curve.split(mask, values, weights, lower)
     if not curve.has_both_classes:

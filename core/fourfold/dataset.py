@@ -120,6 +120,10 @@ class Dataset:
     def rows_left_out(self) -> int:
         return sum(entry.rows for entry in self.about.left_out)
 
+    @property
+    def reasons_left_out(self) -> str:
+        return "; ".join(f"{entry.rows:,} where {entry.reason}" for entry in self.about.left_out)
+
     def cell_positions(self, marker: int, lower: bool, cutoff: float, cell: str) -> NDArray[np.intp]:
         """Where the rows of one cell (`tp`, `fn`, `fp` or `tn`) are in the arrays."""
         negative = cell in ("fp", "tn")

@@ -65,7 +65,7 @@ class Requests:
                 return None
             task.run()
         if isinstance(result := self._results[key], InputError):
-            raise InputError(str(result), result.field)
+            raise InputError(str(result))
         return result
 
     def forget_unused(self, bulky: tuple[str, ...]) -> None:

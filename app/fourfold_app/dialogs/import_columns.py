@@ -42,6 +42,7 @@ class Preview(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         return self._rows[index.row()][index.column()][:200] if role == Qt.ItemDataRole.DisplayRole else None
 
+    @shielded
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QPalette
-from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QToolButton
 
 from fourfold.report.blocks import Note
 from fourfold_app.layouts import column, row
@@ -15,8 +15,8 @@ from fourfold_app.widgets import ElidedLabel, label
 class Card(QFrame):
     """The commands, of which Copy is the first, are buttons and are in the context menu."""
 
-    def __init__(self, commands: dict[str, Callable[[], object]], parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, commands: dict[str, Callable[[], object]]) -> None:
+        super().__init__()
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
@@ -52,8 +52,8 @@ class Card(QFrame):
 
 
 class NoteView(Card):
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__({"Copy": lambda: QGuiApplication.clipboard().setText(self.text.text())}, parent)
+    def __init__(self) -> None:
+        super().__init__({"Copy": lambda: QGuiApplication.clipboard().setText(self.text.text())})
         self.text = label(wrap=True)
         self.text.setMargin(4)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

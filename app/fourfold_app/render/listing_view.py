@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QStatusTipEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QScrollBar, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QScrollBar, QTableWidget, QTableWidgetItem
 
 from fourfold.report.blocks import Row, Table
 from fourfold.report.listings import Listing
@@ -21,8 +21,8 @@ class ListingView(Card):
 
     chosen = Signal(int)
 
-    def __init__(self, export: Callable[[], object], parent: QWidget | None = None) -> None:
-        super().__init__({"Copy": self.copy, "Export CSV…": export}, parent)
+    def __init__(self, export: Callable[[], object]) -> None:
+        super().__init__({"Copy": self.copy, "Export CSV…": export})
         self.listing: Listing | None = None
         self.marked = -1
         self._shown: tuple[Listing | None, int, int] = None, 0, 0

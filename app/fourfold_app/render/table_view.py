@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QTableWidget,
     QTableWidgetItem,
     QToolTip,
-    QWidget,
 )
 
 from fourfold.report.blocks import Table
@@ -56,13 +55,13 @@ def make_plain(grid: QTableView) -> None:
 
 
 class TableView(Card):
-    """As tall as its rows, unless `scrolling`. `narrow` leaves out the methods, and puts reasons by their values."""
+    """As tall as its rows. A `narrow` one scrolls, leaves out the methods, and puts reasons by their values."""
 
     selected = Signal()
 
-    def __init__(self, parent: QWidget | None = None, scrolling: bool = False, narrow: bool = False) -> None:
-        super().__init__({"Copy": self.copy}, parent)
-        self._scrolling, self._narrow = scrolling, narrow
+    def __init__(self, narrow: bool = False) -> None:
+        super().__init__({"Copy": self.copy})
+        self._narrow = narrow
         self.table = Table("", (), "", ())
         self._cells: list[tuple[str, ...]] = []
         self._widths: list[int] = []
@@ -71,7 +70,7 @@ class TableView(Card):
         self.grid.installEventFilter(self)
         self.grid.viewport().installEventFilter(self)
         self.grid.currentCellChanged.connect(self.selected)
-        if not scrolling:
+        if not narrow:
             self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.footer = label(wrap=True, tone="faint", scale=0.92)
         self.footer.setMargin(3)
@@ -160,7 +159,7 @@ class TableView(Card):
             extra = max(spare, 0) // len(widths)
             grid.setColumnWidth(c, width + (extra if self._narrow else min(extra, 48)))
         grid.horizontalHeader().setStretchLastSection(len(align) > 0 and align[-1] == "l" and not self._narrow)
-        if not self._scrolling:
+        if not self._narrow:
             header = grid.horizontalHeader().sizeHint().height() * any(self.table.columns)
             bar = grid.horizontalScrollBar().sizeHint().height() * (spare < 0)
             grid.setFixedHeight(header + grid.verticalHeader().length() + bar + 1)

@@ -18,7 +18,7 @@ class OverviewPage(Page):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._analysis: Analysis | None = None
-        self.roc, self.metrics = self.plot(), TableView(scrolling=True, narrow=True)
+        self.roc, self.metrics = self.plot(), TableView(narrow=True)
         self.explanation = label(wrap=True)
         self.explanation.setMargin(6)
         self.explanation.setAutoFillBackground(True)

@@ -80,5 +80,4 @@ def check_totals(last_rows: dict[int, list[str]], sample: dict[int, list[str]], 
             raise InputError(
                 f'Row {number:,} looks like a summary, not a subject: column "{names[c]}" says "{tidy(text)}". '
                 f"Delete it, or set the last row to {number - 1} (--last-row).",
-                "last_row",
             )

@@ -15,7 +15,7 @@ from fourfold.files.labels import Labels, Roles, assign, named_for, require_assi
 from fourfold.files.numbers import Mask, NumberCells, NumberReader, Numbers
 from fourfold.files.table import Columns, Table
 from fourfold.phrases import counted, quoted
-from fourfold.stats.counts import MAX_COUNT
+from fourfold.stats.counts import MAX_COUNT, are_counts
 from fourfold.stats.result import Floats
 from fourfold.work import Progress, in_parallel, unwatched
 
@@ -86,7 +86,6 @@ def _check_closing_figure(name: str, values: Floats, rows: NDArray[np.uint32]) -
             raise InputError(
                 f'Row {rows[first]:,} of "{name}" looks like the mean or sum of the rows above, not a subject. '
                 f"Delete it, or set the last row to {rows[first] - 1} (--last-row).",
-                "last_row",
             )
 
 
@@ -116,7 +115,6 @@ class _Import:
                     raise InputError(
                         f'{code} is a label and also an ordinary value of "{name}". Say where to leave it out, as in '
                         f'--exclude "{self.choices.truth}={code}".',
-                        "exclude",
                     )
         return numbers
 
@@ -140,7 +138,7 @@ class _Import:
             return None
         numbers = self.numbers(name)
         values = numbers.values
-        if (wrong := (values < 0) | (values > MAX_COUNT) | (np.floor(values) < values)).any():
+        if (wrong := ~(are_counts(values) | np.isnan(values))).any():
             raise InputError(
                 f'Row {self.rows[wrong.argmax()]:,}, column "{name}": {values[wrong.argmax()]:g} is not a frequency. '
                 f"It must be a whole number from 0 to {MAX_COUNT:,}."
@@ -189,7 +187,7 @@ class _Import:
         for entry in (*choices.positive, *choices.negative):
             if not self.label_keys & {key(entry), *(key(v) for x, _ in assigned for v in named_for(x.column, [entry]))}:
                 known = quoted([label.name for label in truth_labels.labels])
-                raise InputError(f'There is no label "{entry}". "{choices.truth}" has {known or "none"}.', "labels")
+                raise InputError(f'There is no label "{entry}". "{choices.truth}" has {known or "none"}.')
         truth = self.classes(truth_labels, roles)
         columns: list[tuple[Marker, Any, Mask | None]] = []
         for name in choices.scores:
@@ -250,7 +248,7 @@ def build_dataset(table: Table, choices: Choices, progress: Progress = unwatched
     _check(choices)
     with ThreadPoolExecutor(1) as pool:
         abandoned: list[bool] = []
-        digest = pool.submit(table.file.sha256, lambda _: _stop_if(abandoned))
+        digest = pool.submit(table.sha256, lambda _: _stop_if(abandoned))
         try:
             job = _Import(table, choices, read_columns(table, choices, progress))
             dataset = job.by_class_columns(choices.class_columns) if choices.class_columns else job.by_truth()
@@ -262,7 +260,7 @@ def build_dataset(table: Table, choices: Choices, progress: Progress = unwatched
         len(dataset.rows) - dataset.split,
     ]
     if not all(sizes):
-        reasons = "; ".join(f"{x.rows:,} where {x.reason}" for x in dataset.about.left_out)
+        reasons = dataset.reasons_left_out
         lost = f" after leaving out {counted(dataset.rows_left_out, 'row')} ({reasons})" if reasons else ""
         lacking = " and no ".join(
             name for name, size in zip(("positives", "negatives"), sizes, strict=True) if not size

@@ -101,7 +101,7 @@ def _named_roles(labels: Labels, choices: Choices, scoped: bool) -> Roles:
         entries = getattr(choices, role)
         for text in named_for(labels.column, entries) if scoped else entries:
             if roles.setdefault(key(text), role) != role:
-                raise InputError(f'"{text}" is given as both {roles[key(text)]} and {role}. Choose one.', "labels")
+                raise InputError(f'"{text}" is given as both {roles[key(text)]} and {role}. Choose one.')
     return roles
 
 
@@ -129,19 +129,18 @@ def assign(labels: Labels, choices: Choices, truth: Roles | None = None) -> Role
     return roles
 
 
-def require_assigned(labels: Labels, roles: Roles, rows: NDArray[np.uint32] | None = None) -> None:
+def require_assigned(labels: Labels, roles: Roles, rows: NDArray[np.uint32]) -> None:
     left = [position for position, label in enumerate(labels.labels) if label.key not in roles]
     if not left:
         return
     names = quoted([labels.labels[position].name for position in left])
     if "positive" not in roles.values():
         names = quoted([label.name for label in labels.labels])
-        raise InputError(f'Say which label in "{labels.column}" means positive (--positive): it has {names}.', "labels")
-    where = "" if rows is None else f" (first in row {rows[np.isin(labels.codes, left).argmax()]:,})"
+        raise InputError(f'Say which label in "{labels.column}" means positive (--positive): it has {names}.')
+    where = f" (first in row {rows[np.isin(labels.codes, left).argmax()]:,})"
     raise InputError(
         f'"{labels.column}" also has {names}{where}. Assign each to positive, negative or left out '
         "(--positive, --negative, --exclude).",
-        "labels",
     )
 
 

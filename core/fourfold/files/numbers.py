@@ -111,9 +111,9 @@ class NumberReader:
     hint: str
     point_assumed: bool
 
-    def _refuse(self, position: int, complaint: str, field: str = "") -> InputError:
+    def _refuse(self, position: int, complaint: str) -> InputError:
         text = tidy(self.cells.texts.loc[position])[:60]
-        return InputError(f'Row {self.rows[position]:,}, column "{self.name}": "{text}" {complaint}', field)
+        return InputError(f'Row {self.rows[position]:,}, column "{self.name}": "{text}" {complaint}')
 
     def _mark(self, fits: dict[str, "pd.Series[bool]"], texts: "pd.Series[str]") -> str:
         """The column's decimal mark: the user's, else the one its own cells show, else the file's."""
@@ -130,7 +130,7 @@ class NumberReader:
         two_ways = fits["."] & texts.str.contains("," if self.point_assumed and not hundreds else "[.,]")
         if two_ways.any():
             complaint = "can be read two ways. Say whether the decimal mark is a point or a comma (--decimal)."
-            raise self._refuse(_first(two_ways), complaint, "decimal")
+            raise self._refuse(_first(two_ways), complaint)
         return "."
 
     def _parse(self, texts: "pd.Series[str]") -> "pd.Series[float]":
@@ -141,10 +141,8 @@ class NumberReader:
         if not fits[mark].all():
             position = _first(~fits[mark])
             if fits["."].loc[position] or fits[","].loc[position]:
-                raise self._refuse(position, f'does not have "{mark}" as its decimal mark (--decimal).', "decimal")
-            raise self._refuse(
-                position, "is not a number. Correct it, or name it as a missing value (--exclude).", "exclude"
-            )
+                raise self._refuse(position, f'does not have "{mark}" as its decimal mark (--decimal).')
+            raise self._refuse(position, "is not a number. Correct it, or name it as a missing value (--exclude).")
         for thousands in " '" + ("." if mark == "," else ","):
             texts = texts.str.replace(thousands, "", regex=False)
         texts = texts.str.replace(",", ".", regex=False)
@@ -171,7 +169,6 @@ class NumberReader:
                     innermost,
                     f"cannot be ranked, since measured values are {'under' if side < 0 else 'over'} that limit too. "
                     "Write them all as that limit, or leave it out (--exclude).",
-                    "exclude",
                 )
             notices.append(
                 f'"{self.name}" has {counted(len(positions), "value")} like "{tidy(self.cells.texts.loc[innermost])}", '

@@ -12,7 +12,7 @@ from pyarrow.parquet import ParquetFile
 from fourfold.dataset import Layout
 from fourfold.errors import InputError
 from fourfold.files.source import DataFile
-from fourfold.files.table import SAMPLE_CELLS, SAMPLE_ROWS, Table
+from fourfold.files.table import Table, sample_size
 from fourfold.work import Progress
 
 
@@ -30,7 +30,7 @@ class ParquetTable(Table):
             self._total = parquet.metadata.num_rows
             self._check_rows(self._total)
             self._fields = [field.name for field in parquet.schema_arrow if not pa.types.is_nested(field.type)]
-            size = max(min(SAMPLE_ROWS, SAMPLE_CELLS // max(len(self._fields), 1)), 30)
+            size = sample_size(len(self._fields))
             first: Any = next(parquet.iter_batches(size, columns=self._fields), [])
             columns = [["" if cell is None else str(cell) for cell in column.to_pylist()] for column in first]
         self._take_head([self._fields, *map(list, zip(*columns, strict=True))])

@@ -14,7 +14,7 @@ from fourfold.errors import InputError
 from fourfold.files.source import DataFile
 from fourfold.project import Options, Project, ReportOptions, Settings, Source
 from fourfold.stats.auc import AUC_INTERVALS
-from fourfold.stats.counts import MAX_COUNT
+from fourfold.stats.counts import are_counts
 from fourfold.stats.proportions import PROPORTION_METHODS
 from fourfold.typed import MAX_CATEGORIES, Ratings, TypedTable
 from fourfold.work import Progress, unwatched
@@ -100,8 +100,7 @@ def _dataset(archive: zipfile.ZipFile, about: About, split: int, progress: Progr
         progress(len(scores) / len(about.markers))
     weights = _array(archive, "weights", np.float64, len(rows)) if about.choices.count else None
     if weights is not None:
-        whole = ((weights >= 0) & (weights <= MAX_COUNT) & (weights == np.floor(weights))).all()
-        _require(whole and weights[:split].any() and weights[split:].any(), "frequencies")
+        _require(are_counts(weights).all() and weights[:split].any() and weights[split:].any(), "frequencies")
     groups = _array(archive, "groups", np.int8, len(rows)) if about.groups else None
     _require(groups is None or -1 <= groups.min() <= groups.max() < len(about.groups), "groups")
     return Dataset(about, split, tuple(scores), rows, weights, groups)

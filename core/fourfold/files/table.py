@@ -22,6 +22,11 @@ SAMPLE_ROWS = 1000
 SAMPLE_CELLS = 100_000
 
 
+def sample_size(width: int) -> int:
+    """How many rows to look at in a table this wide."""
+    return max(min(SAMPLE_ROWS, SAMPLE_CELLS // max(width, 1)), 30)
+
+
 @dataclass
 class Columns:
     """The columns read so far, by position."""
@@ -41,6 +46,8 @@ class Table(ABC):
         self.asked = self.layout = asked
         self.stamp = file.stamp()
         self.names: list[str] = []
+        self._keys: list[str] = []
+        self._sha256 = ""
         self.sample: dict[int, list[str]] = {}
         """The first rows that hold anything, by row number."""
         self.notices: list[str] = []
@@ -63,6 +70,7 @@ class Table(ABC):
         width = next((c + 1 for c in reversed(range(len(first))) if any(c < len(r) and r[c].strip() for r in lines)), 1)
         self.layout = replace(self.layout, header_row=header)
         self.names = column_names(headings, width)
+        self._keys = list(map(key, self.names))
         self.sample = {n: (row + [""] * width)[:width] for n, row in body.items()}
         self.decimal_hint = sample_decimal([self.sample_column(c) for c in range(min(width, 200))])
         if not header:
@@ -74,14 +82,18 @@ class Table(ABC):
         if self.asked.last_row:
             self.notices.append(f"Rows after row {self.asked.last_row:,} are not read.")
 
+    def sha256(self, progress: Progress) -> str:
+        """Computed once, since `read` refuses a file that has changed."""
+        self._sha256 = self._sha256 or self.file.sha256(progress)
+        return self._sha256
+
     def sample_column(self, column: int) -> list[str]:
         return [row[column] for row in self.sample.values()]
 
     def position(self, name: str) -> int:
         """Where a column is, whatever the case or outer spaces of its name."""
-        keys = list(map(key, self.names))
-        if key(name) in keys:
-            return keys.index(key(name))
+        if key(name) in self._keys:
+            return self._keys.index(key(name))
         if alike := [own for own in self.names if key(own).startswith(key(name) + " (")]:
             raise InputError(f'More than one column fits "{name}". Choose one of {quoted(alike)}.')
         raise InputError(

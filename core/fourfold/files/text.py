@@ -19,7 +19,7 @@ from fourfold.errors import InputError
 from fourfold.files.header import LAST_ROWS, check_totals
 from fourfold.files.numbers import NATIVE_MISSING, is_plain
 from fourfold.files.source import DataFile
-from fourfold.files.table import SAMPLE_CELLS, SAMPLE_ROWS, Table
+from fourfold.files.table import Table, sample_size
 from fourfold.phrases import counted
 from fourfold.work import Progress, streamed
 
@@ -46,8 +46,7 @@ def _encoding(file: DataFile) -> str:
     if match is None or "\0" in str(match):
         raise InputError(
             f"{file.name} is not a table that Fourfold reads, or is text in an encoding that must be named "
-            "(--encoding). "
-            "Save it as CSV in UTF-8, Excel, ODS or Parquet."
+            "(--encoding). Save it as CSV in UTF-8, Excel, ODS or Parquet."
         )
     return match.encoding
 
@@ -68,9 +67,7 @@ class TextTable(Table):
         self.layout = replace(
             self.layout, separator=asked.separator or (declared[1] if declared else _separator(lines))
         )
-        most = max(
-            min(SAMPLE_ROWS, SAMPLE_CELLS // (max(line.count(self.layout.separator) for line in lines[:50]) + 1)), 30
-        )
+        most = sample_size(max(line.count(self.layout.separator) for line in lines[:50]) + 1)
         rows = list(islice(self._records((line + "\n" for line in lines), 1, complete), most + (asked.header_row or 0)))
         self._take_head(rows)
         header = self.layout.header_row or 0
@@ -94,7 +91,6 @@ class TextTable(Table):
                 raise
             raise InputError(
                 f"{self.file.name} cannot be read as {encoding}. Choose its encoding (--encoding), such as cp1252.",
-                "encoding",
             ) from error
 
     def _records(self, lines: Iterable[str], number: int, complete: bool = True) -> Iterator[list[str]]:

@@ -36,5 +36,5 @@ def attempt(table: Table, choices: Choices, progress: Progress) -> Trial:
         trial.dataset = build_dataset(table, choices, progress)
     except InputError as error:
         # A new error, since the traceback would keep every column alive.
-        trial.problem = InputError(str(error), error.field)
+        trial.problem = InputError(str(error))
     return trial

@@ -17,7 +17,7 @@ from fourfold.errors import InputError
 from fourfold.files.cells import key
 from fourfold.files.header import LAST_ROWS, check_totals
 from fourfold.files.source import DataFile
-from fourfold.files.table import SAMPLE_CELLS, SAMPLE_ROWS, Table
+from fourfold.files.table import Table, sample_size
 from fourfold.phrases import quoted
 from fourfold.work import Progress
 
@@ -59,9 +59,7 @@ class WorkbookTable(Table):
             self.sheets = tuple(sheet.name for sheet in by_visibility)
             wanted = [name for name in self.sheets if not asked.sheet or key(name) == key(asked.sheet)]
             if not wanted:
-                raise InputError(
-                    f'There is no sheet "{asked.sheet}". The sheets are {quoted(list(self.sheets))}.', "sheet"
-                )
+                raise InputError(f'There is no sheet "{asked.sheet}". The sheets are {quoted(list(self.sheets))}.')
             # A cover sheet of notes has a single column.
             load = partial(book.get_sheet_by_name, load_merged_cells=False)
             self._sheet = next((s for s in map(load, wanted) if s.width > 1 and s.height > 1), None) or load(wanted[0])
@@ -70,7 +68,7 @@ class WorkbookTable(Table):
                 f"{file.name} is damaged, too large, locked or not a workbook ({error}). Save the table as CSV."
             ) from error
         self.layout = replace(asked, sheet=self._sheet.name)
-        most = max(min(SAMPLE_ROWS, SAMPLE_CELLS // max(self._sheet.width, 1)), 30) + (asked.header_row or 0)
+        most = sample_size(self._sheet.width) + (asked.header_row or 0)
         self._take_head([list(map(_text, row)) for row in islice(self._rows(), most)])
         if len(self.sheets) > 1 and not asked.sheet:
             self.notices.append(f'Of the {len(self.sheets)} sheets, "{self._sheet.name}" was read.')

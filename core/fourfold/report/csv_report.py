@@ -41,9 +41,7 @@ def csv_text(report: Report) -> str:
     for section, entry in _entries(report):
         result = entry.result
         # Some figures appear in several tables.
-        if (
-            identity := (entry.key, entry.classifier, entry.group, result, entry.name * entry.key.startswith("n_"))
-        ) not in seen:
+        if (identity := (entry.key, entry.classifier, entry.group, result)) not in seen:
             seen.add(identity)
             numbers = ("" if x is None else words.exact(x) for x in (result.value, result.lower, result.upper))
             texts = map(as_text, (entry.classifier, entry.group, entry.key, entry.name))

@@ -49,8 +49,9 @@ def notices(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Notice]:
     found = [notice for c in shown for notice in _about(c)]
     if data := analysis.data:
         if data.rows_left_out:
-            reasons = "; ".join(f"{x.rows:,} where {x.reason}" for x in data.about.left_out)
-            found.append(Notice(f"{counted(data.rows_left_out, 'row')} left out: {reasons}.", remedy="rows"))
+            found.append(
+                Notice(f"{counted(data.rows_left_out, 'row')} left out: {data.reasons_left_out}.", remedy="rows")
+            )
         found += map(Notice, data.about.notices)
     elif unfinished := len(analysis.project.tables) - len(analysis.classifiers):
         found.append(Notice(f"{counted(unfinished, 'unfinished table')} left out."))

@@ -9,6 +9,11 @@ from fourfold.stats.result import Numbers
 MAX_COUNT = 10**12
 
 
+def are_counts(values: Numbers) -> Numbers:
+    """Which of these are whole numbers from 0 to `MAX_COUNT`."""
+    return (values >= 0) & (values <= MAX_COUNT) & (values == np.floor(values))
+
+
 class Counts(NamedTuple):
     """One table, or arrays holding a table for each cut-off or resample."""
 

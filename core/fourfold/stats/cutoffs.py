@@ -100,7 +100,6 @@ def _unreachable(curve: Curve, request: Request, target: f.Formula) -> InputErro
         f"{request.number * 100:g}%. The best is {math.floor(reached[best] * 1e4) / 100:g}%, at "
         f"{'≥' if curve.sign > 0 else '≤'} {float(curve.in_units(curve.steps.thresholds[best + 1]))!r}. "
         "Lower the target.",
-        "cutoff",
     )
 
 
