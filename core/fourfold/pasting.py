@@ -97,7 +97,7 @@ def pasted_ratings(text: str, classes: tuple[str, str]) -> Ratings:
     if len(rows) > 2 and len(rows[0]) > 2 and not headed and all(_adds_up(row[-3:]) for row in rows):
         rows = [row[:-1] for row in rows]
     swapped, rows = headed and len(rows[0]) > 1 and _negative_first(rows[0][-2:], classes), rows[headed:]
-    if len(rows) > 3 and all(map(_adds_up, _transposed(rows)[-2:])):
+    if len(rows) > 3 and not any(rows[-1][:-2]) and all(map(_adds_up, _transposed(rows)[-2:])):
         rows.pop()
     if not 2 <= len(rows) <= MAX_CATEGORIES or len(rows[0]) not in (2, 3):
         raise InputError(

@@ -110,6 +110,11 @@ def test_ratings_paste_as_rows_or_columns_with_headings_and_totals(text):
     assert [row[1:] for row in pasted_ratings(text, CLASSES).rows] == [("1", "9"), ("2", "8"), ("3", "7"), ("4", "5")]
 
 
+def test_a_named_last_category_is_kept_when_its_counts_equal_the_sums_above():
+    rows = (("None", "1", "1"), ("Mild", "2", "1"), ("Moderate", "3", "1"), ("Severe", "6", "3"))
+    assert pasted_ratings("\n".join(map("\t".join, rows)), CLASSES).rows == rows
+
+
 def test_any_pasted_text_is_read_or_refused():
     generator = random.Random(1)
     outcomes = set()
