@@ -62,6 +62,8 @@ class ColumnList(QListWidget):
         self.setAccessibleName(name)
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # Fusion outlines a box in a shade of the window colour, which cannot be seen on a dark list.
+        self.setStyleSheet("QListView::indicator:unchecked { border: 1px solid palette(placeholder-text); }")
         self.ticked: tuple[str, ...] = ()
         self.itemChanged.connect(partial(self._toggled, changed))
 
