@@ -42,6 +42,15 @@ class Run:
         text = self.row(key, **where)["value"]
         return float(text) if text else None
 
+    def limits(self, key, **where):
+        row = self.row(key, **where)
+        return [float(row[end]) if row[end] else None for end in ("lower", "upper")]
+
+    def text(self, section):
+        """All that a section says in words."""
+        assert self.status == 0, self.err
+        return " ".join(row["note"] for row in self.rows if row["section"] == section and not row["value"])
+
 
 @pytest.fixture
 def command(capsys):
