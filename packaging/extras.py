@@ -11,8 +11,8 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from PySide6.QtGui import QIcon
 
-from fourfold_app.dialogs.about import ICON
 from fourfold_app.startup import start_qt
+from fourfold_app.window.dialogs.about import ICON
 
 QT_NOTICE = """Qt and PySide6 are used under the GNU Lesser General Public License, version 3. They are separate shared
 libraries in this program's folder, and may be replaced. Their source is at https://code.qt.io, and the licences of the

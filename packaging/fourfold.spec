@@ -13,7 +13,7 @@ from PyInstaller.utils.hooks import copy_metadata
 from extras import add_system_licences, stripped
 
 from fourfold import __version__
-from fourfold_app.dialogs.about import LIBRARIES
+from fourfold_app.window.dialogs.about import LIBRARIES
 
 work, onefile = Path(sys.argv[1]), "--onefile" in sys.argv
 root = work.parent

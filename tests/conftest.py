@@ -12,8 +12,8 @@ def qapp():
     """Qt as the program starts it, and with garbage collected on its thread only."""
     from PySide6.QtWidgets import QApplication
 
-    from fourfold_app.launch import prepare_process
     from fourfold_app.startup import start_qt
+    from fourfold_app.window.launch import prepare_process
 
     start_qt(headless=False)
     collector = prepare_process()

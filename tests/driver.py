@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
-from fourfold_app.dialogs.importer import ImportDialog
-from fourfold_app.window import Window
+from fourfold_app.importer.dialog import ImportDialog
+from fourfold_app.window.main_window import Window
 
 
 class Driver:

@@ -8,8 +8,8 @@ from PySide6.QtGui import QImage
 
 from driver import Driver
 from fourfold.samples import WISCONSIN
-from fourfold_app.launch import prepare_process
 from fourfold_app.startup import start_qt
+from fourfold_app.window.launch import prepare_process
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 

@@ -6,13 +6,13 @@ from statistics import NormalDist
 
 import numpy as np
 
-from fourfold.stats import bootstrap
-from fourfold.stats.auc import delong_interval
-from fourfold.stats.counts import Counts
-from fourfold.stats.curve import Curve
-from fourfold.stats.cutoffs import Request, choose
-from fourfold.stats.evaluation import evaluate
-from fourfold.stats.metrics import METRICS
+from fourfold.stats.curve.auc import delong_interval
+from fourfold.stats.curve.curve import Curve
+from fourfold.stats.curve.cutoffs import Request, choose
+from fourfold.stats.resampling import bootstrap
+from fourfold.stats.table.counts import Counts
+from fourfold.stats.table.evaluation import evaluate
+from fourfold.stats.table.metrics import METRICS
 
 NORMAL = NormalDist()
 

@@ -21,11 +21,12 @@ from PySide6.QtWidgets import (
 )
 
 from driver import Driver
-from fourfold.analysis import finish
-from fourfold.report import overview, words
+from fourfold.analysis.results import finish
+from fourfold.report.sections import overview
+from fourfold.report.wording import display
 from fourfold.samples import SAMPLES
-from fourfold_app import exporting
-from fourfold_app.render.plot_view import PlotView
+from fourfold_app.plots.plot_view import PlotView
+from fourfold_app.window import exporting
 
 TEXTS = ("0", "1", "7", "23", "400", "0.5", "90%", "2%", "80-100%", "-3", "x", "", "<b>&")
 COMMANDS = (
@@ -124,7 +125,7 @@ class Soak:
         app, project = self.app, self.app.document.project
         if app.results.headline.isVisible() and not app.results.veil.isVisible():
             fresh = finish(project.with_settings(resamples=0)).focus
-            assert app.headline() == {e.name: words.parts(e.result, e.style)[0] for e in overview.headline(fresh)}
+            assert app.headline() == {e.name: display.parts(e.result, e.style)[0] for e in overview.headline(fresh)}
             self.checked += 1
 
     def close_during_work(self):
@@ -140,8 +141,8 @@ class Soak:
 def main(actions, seed):
     import gc
 
-    from fourfold_app.launch import prepare_process
     from fourfold_app.startup import start_qt
+    from fourfold_app.window.launch import prepare_process
 
     start_qt(headless=False)
     collector, errors = prepare_process(), []

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from fourfold.dataset import Choices, Layout
-from fourfold.files.formats import open_table
-from fourfold.files.importing import build_dataset
-from fourfold.files.source import DataFile
-from fourfold.project import Project
+from fourfold.project.project import Project
+from fourfold.reading.formats import open_table
+from fourfold.reading.source import DataFile
+from fourfold.sample.dataset import Choices, Layout
+from fourfold.sample.importing import build_dataset
 from fourfold.samples import WISCONSIN
 
 DATA = Path(__file__).with_name("data")

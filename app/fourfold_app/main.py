@@ -24,13 +24,13 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         if len(arguments) > 1 or (arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-"))):
-            from fourfold_app.cli import run
+            from fourfold_app.cli.run import run
 
             return run(arguments)
         from fourfold_app.startup import start_qt
 
         start_qt(headless=False)
-        from fourfold_app.launch import run_window
+        from fourfold_app.window.launch import run_window
 
         return run_window(arguments[0] if arguments else None)
     except InputError as error:

@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fourfold import entries
 from fourfold.errors import InputError
-from fourfold.stats import bootstrap
-from fourfold.stats.auc import AUC_INTERVALS, delong_interval
-from fourfold.stats.counts import MAX_COUNT, are_counts
-from fourfold.stats.curve import Curve
-from fourfold.stats.cutoffs import choose
-from fourfold.stats.evaluation import evaluate
-from fourfold.stats.proportions import PROPORTION_METHODS
+from fourfold.project import parsing
+from fourfold.project.typed import TypedTable
+from fourfold.stats.curve.auc import AUC_INTERVALS, delong_interval
+from fourfold.stats.curve.curve import Curve
+from fourfold.stats.curve.cutoffs import choose
+from fourfold.stats.resampling import bootstrap
 from fourfold.stats.result import Floats, Result
-from fourfold.typed import TypedTable
+from fourfold.stats.table.counts import MAX_COUNT, are_counts
+from fourfold.stats.table.evaluation import evaluate
+from fourfold.stats.table.proportions import PROPORTION_METHODS
 
 
 def _one_of(value: str, choices: Collection[str]) -> str:
@@ -34,7 +34,7 @@ def evaluate_counts(
     table = TypedTable(cells=tuple(str(cell).removesuffix(".0") or "nothing" for cell in (tp, fn, fp, tn)))
     for field, problem in table.read()[1].items():
         raise InputError(f"{field}: {problem}")
-    return evaluate(table.counts(), entries.parse_level(str(level)), _one_of(interval, PROPORTION_METHODS))
+    return evaluate(table.counts(), parsing.parse_level(str(level)), _one_of(interval, PROPORTION_METHODS))
 
 
 @dataclass(frozen=True)
@@ -61,22 +61,22 @@ class Roc:
 
     def auc_interval(self, method: str = "logit", level: float = 0.95, resamples: int = 2000, seed: int = 1) -> Result:
         """`method` is "logit", "wald" or "bootstrap"; only the last uses `resamples` and `seed`."""
-        level = entries.parse_level(str(level))
+        level = parsing.parse_level(str(level))
         if _one_of(method, AUC_INTERVALS) != "bootstrap":
             return delong_interval(self._curve, level, method == "wald")
-        plan = bootstrap.Plan(entries.parse_resamples(str(resamples)), entries.parse_count(str(seed)))
+        plan = bootstrap.Plan(parsing.parse_resamples(str(resamples)), parsing.parse_count(str(seed)))
         if not plan.resamples:
             raise InputError("A bootstrap interval needs resamples.")
         return bootstrap.auc_interval(self._curve, bootstrap.resample_auc(self._curve, plan), level)
 
     def cutoff(self, rule: str = "youden", prevalence: float | None = None) -> float:
         """The observed score that a rule chooses. Rules are written as on the command line."""
-        share = None if prevalence is None else entries.parse_share(str(prevalence))
-        return choose(self._curve, entries.parse_cutoff(str(rule), share)).value
+        share = None if prevalence is None else parsing.parse_share(str(prevalence))
+        return choose(self._curve, parsing.parse_cutoff(str(rule), share)).value
 
     def at(self, cutoff: float, level: float = 0.95, interval: str = "wilson") -> Mapping[str, Result]:
         """The metrics when scores at or beyond this cut-off are called positive."""
-        value = entries.parse_number(str(cutoff))
+        value = parsing.parse_number(str(cutoff))
         # As in NumPy, a float32 score of 0.7 meets a cut-off of 0.7.
         counts = self._curve.counts_at(float(np.float32(value)) if self._single_precision else value).whole()
         return evaluate_counts(**counts._asdict(), level=level, interval=interval)
@@ -101,7 +101,7 @@ def _is_positive(truth: ArrayLike, positive: Any) -> np.ndarray:
             ones = np.asarray(values == 1)
             if np.count_nonzero(ones) == np.count_nonzero(values):
                 return ones
-    from fourfold.files.labels import positive_mask
+    from fourfold.sample.labels import positive_mask
 
     return positive_mask(truth, positive)
 

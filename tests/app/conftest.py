@@ -21,7 +21,9 @@ def answers(monkeypatch):
 @pytest.fixture
 def app(qtbot, answers, tmp_path, monkeypatch):
     """The window. Each Save dialog answers `out` in the test's folder, with the suffix that it asks for."""
-    monkeypatch.setattr("fourfold_app.exporting.ask_target", lambda parent, name, suffix: tmp_path / f"out.{suffix}")
+    monkeypatch.setattr(
+        "fourfold_app.window.exporting.ask_target", lambda parent, name, suffix: tmp_path / f"out.{suffix}"
+    )
     driver = Driver()
     yield driver
     driver.close()

@@ -9,14 +9,14 @@ import pypdf
 import pytest
 from PySide6.QtGui import QGuiApplication, QImage
 
-from fourfold.analysis import finish
-from fourfold.project import ReportOptions
-from fourfold.report.sections import build_report
+from fourfold.analysis.results import finish
+from fourfold.project.project import ReportOptions
+from fourfold.report.contents import build_report
 from fourfold.samples import SAMPLES, WISCONSIN
-from fourfold_app.dialogs.export import ExportDialog
-from fourfold_app.dialogs.image import ImageDialog
-from fourfold_app.render.pdf import pdf_bytes
-from fourfold_app.theme import apply_theme
+from fourfold_app.pdf.printout import pdf_bytes
+from fourfold_app.widgets.theme import apply_theme
+from fourfold_app.window.dialogs.export import ExportDialog
+from fourfold_app.window.dialogs.image import ImageDialog
 from support import HOSTILE, project_of
 
 

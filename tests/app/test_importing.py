@@ -3,8 +3,8 @@
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
-from fourfold_app.dialogs.cell_rows import CellRowsDialog
-from fourfold_app.dialogs.importer import ImportDialog
+from fourfold_app.importer.dialog import ImportDialog
+from fourfold_app.window.dialogs.cell_rows import CellRowsDialog
 from support import DATA, HOSTILE
 
 

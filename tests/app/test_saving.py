@@ -12,16 +12,16 @@ from PySide6.QtWidgets import QApplication
 
 import fourfold_app
 from driver import Driver
-from fourfold_app.dialogs.crash import CrashDialog, report_exception
-from fourfold_app.dialogs.manual import PAGES, ManualDialog
-from fourfold_app.preferences import home
-from fourfold_app.theme import DARK, current_inks
+from fourfold_app.state.preferences import home
+from fourfold_app.widgets.theme import DARK, current_inks
+from fourfold_app.window.dialogs.crash import CrashDialog, report_exception
+from fourfold_app.window.dialogs.manual import PAGES, ManualDialog
 
 CRASH = """
 import os, sys, pathlib
 from fourfold_app.startup import start_qt; start_qt(False)
-from fourfold_app import recovery; recovery.DELAY_MS = 1
-from fourfold_app.preferences import home
+from fourfold_app.state import recovery; recovery.DELAY_MS = 1
+from fourfold_app.state.preferences import home
 from driver import Driver
 app = Driver(); app.open(pathlib.Path(sys.argv[1]))
 app.type(app.inputs.cutoff.value.entry, "5"); app.wait(lambda: list(home().glob("*/work.fourfold")))

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit
 
-from fourfold_app.dialogs.planner import PlannerDialog
-from fourfold_app.results.tabs import TABS
+from fourfold_app.window.dialogs.planner import PlannerDialog
+from fourfold_app.window.pages.tabs import TABS
 
 
 def visible_tabs(app):

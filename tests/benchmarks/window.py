@@ -23,7 +23,8 @@ import os; os._exit(0)
 LAUNCHES = {
     "Fourfold": "from fourfold_app.main import tune_numpy; tune_numpy()\n"
     "from fourfold_app.startup import start_qt; start_qt(False)\n"
-    "from fourfold_app.launch import open_window, prepare_process; kept = prepare_process(); window = open_window()",
+    "from fourfold_app.window.launch import open_window, prepare_process\n"
+    "kept = prepare_process(); window = open_window()",
     "bare pyqtgraph": "import pyqtgraph as pg; app = pg.mkQApp(); window = pg.plot([0, 1]); window.resize(1280, 720)",
 }
 
@@ -49,7 +50,7 @@ class Bench:
         start_qt(headless=False)
         from PySide6.QtWidgets import QApplication
 
-        from fourfold_app.launch import open_window, prepare_process
+        from fourfold_app.window.launch import open_window, prepare_process
 
         self.collector, self.events = prepare_process(), QApplication.processEvents
         self.window = open_window()
@@ -121,7 +122,7 @@ class Bench:
     def load(self, path, models=2):
         from PySide6.QtCore import Qt
 
-        from fourfold_app.dialogs.importer import ImportDialog
+        from fourfold_app.importer.dialog import ImportDialog
 
         def dialog():
             return self.window.findChildren(ImportDialog)[-1]
@@ -141,7 +142,7 @@ class Bench:
         return [self.watch(lambda: self.window.results.turn(1)) for _ in range(self.window.results.bar.count())]
 
     def outputs(self, folder):
-        from fourfold_app import exporting
+        from fourfold_app.window import exporting
 
         document, files = self.document, self.window.files
         exporting.ask_target = lambda parent, name, suffix: folder / f"output.{suffix}"

@@ -8,10 +8,10 @@ import pytest
 from scipy import stats
 
 import fourfold
-from fourfold.stats.counts import Counts
-from fourfold.stats.metrics import METRICS
-from fourfold.stats.population import predictive_values
-from fourfold.stats.proportions import PROPORTION_METHODS
+from fourfold.stats.table.counts import Counts
+from fourfold.stats.table.metrics import METRICS
+from fourfold.stats.table.population import predictive_values
+from fourfold.stats.table.proportions import PROPORTION_METHODS
 from support import CELLS, limits, near, reference
 
 TABLES = [table for table in reference("counts")["tables"] if table["id"] != "empty"]

@@ -11,14 +11,14 @@ import pytest
 from scipy import optimize, special, stats
 
 import fourfold
-from fourfold.analysis import finish
-from fourfold.report.compare import contrasts
-from fourfold.stats import bootstrap
-from fourfold.stats.calibration import calibrate, net_benefit
-from fourfold.stats.comparison import paired_variances, unpaired_delong
-from fourfold.stats.curve import Curve
-from fourfold.stats.cutoffs import Request, choose
-from fourfold.stats.steps import PartialRange
+from fourfold.analysis.results import finish
+from fourfold.report.sections.compare import contrasts
+from fourfold.stats.calibration.calibration import calibrate, net_benefit
+from fourfold.stats.curve.comparison import paired_variances, unpaired_delong
+from fourfold.stats.curve.curve import Curve
+from fourfold.stats.curve.cutoffs import Request, choose
+from fourfold.stats.curve.steps import PartialRange
+from fourfold.stats.resampling import bootstrap
 from support import CELLS, limits, near, project_of, reference, reference_file
 
 DATASETS = reference("scores")["datasets"]
@@ -223,7 +223,7 @@ def test_resampling_depends_on_the_seed_and_not_on_the_threads(monkeypatch):
     curve = Curve.of(tuple(np.random.default_rng(6).normal([[1], [0]], 1, (2, 400))))
 
     def replicates(threads, seed):
-        monkeypatch.setattr("fourfold.work.THREADS", threads)
+        monkeypatch.setattr("fourfold.parallel.THREADS", threads)
         return bootstrap.resample_auc(curve, bootstrap.Plan(seed=seed)).values.tolist()
 
     assert replicates(1, 1) == replicates(5, 1) != replicates(5, 2)

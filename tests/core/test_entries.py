@@ -4,9 +4,10 @@ import random
 
 import pytest
 
-from fourfold import InputError, entries
-from fourfold.pasting import pasted_ratings, pasted_table
-from fourfold.typed import Ratings, TypedTable
+from fourfold import InputError
+from fourfold.project import parsing
+from fourfold.project.typed import Ratings, TypedTable
+from fourfold.reading.pasting import pasted_ratings, pasted_table
 
 CLASSES = ("Pear", "Apple")
 
@@ -25,7 +26,7 @@ CLASSES = ("Pear", "Apple")
     ],
 )
 def test_counts_as_people_type_them(text, count):
-    assert entries.parse_count(text) == count
+    assert parsing.parse_count(text) == count
 
 
 @pytest.mark.parametrize(
@@ -33,21 +34,21 @@ def test_counts_as_people_type_them(text, count):
 )
 def test_a_count_is_never_altered_to_fit(text):
     with pytest.raises(InputError):
-        entries.parse_count(text)
+        parsing.parse_count(text)
 
 
 def test_numbers_take_either_mark_and_percentages():
-    assert [entries.parse_number(text) for text in ("0,618", "−1.5", "0.7%", "1e-3")] == [0.618, -1.5, 0.007, 0.001]
+    assert [parsing.parse_number(text) for text in ("0,618", "−1.5", "0.7%", "1e-3")] == [0.618, -1.5, 0.007, 0.001]
     with pytest.raises(InputError, match=r"1234 or 1\.234"):
-        entries.parse_number("1,234")
+        parsing.parse_number("1,234")
     with pytest.raises(InputError, match="type 5%"):
-        entries.parse_share("5")
+        parsing.parse_share("5")
 
 
 @pytest.mark.parametrize("text", ["best", "cost", "cost:0", "youden:1", "ppv:2", "sensitivity", "nan", ""])
 def test_a_bad_cutoff_is_refused(text):
     with pytest.raises(InputError):
-        entries.parse_cutoff(text)
+        parsing.parse_cutoff(text)
 
 
 def test_class_sizes_give_the_wrong_calls():

@@ -12,15 +12,15 @@ import numpy as np
 import pytest
 
 from fourfold import InputError
-from fourfold.analysis import finish
-from fourfold.files.project_file import read_project, write_project
-from fourfold.files.source import DataFile
-from fourfold.files.writing import write_files
-from fourfold.project import Options, ReportOptions, Settings
-from fourfold.report.csv_report import csv_text
-from fourfold.report.sections import build_report
+from fourfold.analysis.results import finish
+from fourfold.atomic_write import write_files
+from fourfold.project.project import Options, ReportOptions, Settings
+from fourfold.project.project_file import read_project, write_project
+from fourfold.reading.source import DataFile
+from fourfold.report.contents import build_report
+from fourfold.report.writers.csv_report import csv_text
 from fourfold.samples import SAMPLES
-from fourfold.stats.steps import PartialRange
+from fourfold.stats.curve.steps import PartialRange
 from support import DATA, classes, project_of
 
 FIXTURE = DATA / "version-1.fourfold"
@@ -123,8 +123,8 @@ def test_a_full_disk_leaves_every_earlier_file_whole(tmp_path):
 def test_a_killed_save_leaves_the_earlier_file_whole(tmp_path):
     (earlier := tmp_path / "work.fourfold").write_bytes(FIXTURE.read_bytes())
     code = (
-        "import os, sys, pathlib; from fourfold.files.writing import write_files; from fourfold.samples import SAMPLES;"
-        "from fourfold.files.project_file import write_project; project = SAMPLES['Wisconsin breast cancer']();"
+        "import os, sys, pathlib; from fourfold.atomic_write import write_files; from fourfold.samples import SAMPLES;"
+        "from fourfold.project.project_file import write_project; project = SAMPLES['Wisconsin breast cancer']();"
         "dying = lambda s: write_project(project, s, lambda _: (s.flush(), os._exit(9)));"
         "write_files({pathlib.Path(sys.argv[1]): dying})"
     )

@@ -11,10 +11,10 @@ import pandas as pd
 import pytest
 
 from fourfold import InputError
-from fourfold.dataset import Choices, Layout
-from fourfold.files.formats import open_table
-from fourfold.files.proposal import propose
-from fourfold.files.source import DataFile
+from fourfold.reading.formats import open_table
+from fourfold.reading.source import DataFile
+from fourfold.sample.dataset import Choices, Layout
+from fourfold.sample.proposal import propose
 from support import DATA, classes, read
 
 
@@ -38,7 +38,7 @@ def test_random_tables_in_random_dialects_read_back(seed, monkeypatch):
     def pick(*options):
         return options[generator.integers(len(options))]
 
-    monkeypatch.setattr("fourfold.files.text.BLOCK_SIZE", pick(50, 300, 1 << 22))
+    monkeypatch.setattr("fourfold.reading.text.BLOCK_SIZE", pick(50, 300, 1 << 22))
     rows, separator, decimal = int(generator.integers(6, 60)), pick(",", ";", "\t", "|"), pick(".", ",")
     truth = generator.permutation(np.arange(rows) % 2)
     scores = generator.normal(size=rows) * 10.0 ** generator.integers(-8, 8)
@@ -133,7 +133,7 @@ def test_a_fault_is_named(text, cause):
 
 
 def test_a_fault_deep_in_a_file_is_named_by_its_row(monkeypatch):
-    monkeypatch.setattr("fourfold.files.text.BLOCK_SIZE", 1000)
+    monkeypatch.setattr("fourfold.reading.text.BLOCK_SIZE", 1000)
     rows = ["truth,score", *(f"{n % 2},{n}.5" for n in range(3000))]
     for fault, cause in (("1,oops", '"oops" is not a number'), ("1,2,3", "has 3 field"), ("1", "has 1 field")):
         with pytest.raises(InputError, match=f"Row 2,501.*{cause}"):
@@ -238,10 +238,10 @@ def test_parquet_types_become_labels_and_numbers(tmp_path):
 
 def test_limits_are_refused(tmp_path, monkeypatch):
     for module in ("table", "text"):
-        monkeypatch.setattr(f"fourfold.files.{module}.MAX_ROWS", 10)
+        monkeypatch.setattr(f"fourfold.reading.{module}.MAX_ROWS", 10)
     with pytest.raises(InputError, match="more than 10 rows"):
         read("truth,score\n" + "1,2\n0,1\n" * 6)
-    monkeypatch.setattr("fourfold.files.workbook.MAX_UNPACKED", 10**6)
+    monkeypatch.setattr("fourfold.reading.workbook.MAX_UNPACKED", 10**6)
     with zipfile.ZipFile(path := tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 2 * 10**6)
     with pytest.raises(InputError, match="unpacks"):

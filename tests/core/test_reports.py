@@ -9,21 +9,21 @@ import numpy as np
 import pytest
 
 from fourfold import InputError, Result
-from fourfold.analysis import analyse, finish
-from fourfold.project import Project
-from fourfold.report import words
+from fourfold.analysis.cache import Store
+from fourfold.analysis.results import analyse, finish
+from fourfold.project.project import Project
+from fourfold.project.typed import TypedTable
 from fourfold.report.blocks import Table
-from fourfold.report.csv_report import csv_text
-from fourfold.report.glossary import explain
-from fourfold.report.listings import CellRows, thresholds, write_listings
-from fourfold.report.overview import metrics_table
-from fourfold.report.plain import for_pasting, report_text
-from fourfold.report.sections import build_report
+from fourfold.report.contents import build_report
+from fourfold.report.sections.overview import metrics_table
+from fourfold.report.wording import display
+from fourfold.report.wording.glossary import explain
+from fourfold.report.writers.csv_report import csv_text
+from fourfold.report.writers.listings import CellRows, thresholds, write_listings
+from fourfold.report.writers.plain import for_pasting, report_text
 from fourfold.samples import SAMPLES
-from fourfold.stats.significance import holm
-from fourfold.stats.steps import PartialRange
-from fourfold.store import Store
-from fourfold.typed import TypedTable
+from fourfold.stats.curve.steps import PartialRange
+from fourfold.stats.table.significance import holm
 from support import HOSTILE, near, project_of
 
 
@@ -54,7 +54,7 @@ def typed(*tables):
     ],
 )
 def test_numbers_keep_the_digits_that_matter(result, style, text):
-    assert words.with_interval(result, style) == text
+    assert display.with_interval(result, style) == text
 
 
 @pytest.mark.parametrize("lower", [False, True])
@@ -62,9 +62,9 @@ def test_a_printed_cutoff_gives_the_same_counts_when_typed_back(lower):
     scores = np.random.default_rng(1).normal([[1], [1e-9]], [[1], [1e-12]], (2, 200)).ravel().tolist()
     project = project_of("\n".join(["truth,score", *(f"{n % 2},{x!r}" for n, x in enumerate(scores))]))
     column = finish(project.with_options(0, lower=lower)).focus.scored
-    printed = [float(words.rule(column, x)[2:].replace("−", "-")) for x in scores]
+    printed = [float(display.rule(column, x)[2:].replace("−", "-")) for x in scores]
     assert [column.curve.counts_at(x) for x in printed] == [column.curve.counts_at(x) for x in scores]
-    assert len(words.rule(column, scores[0])) < 11
+    assert len(display.rule(column, scores[0])) < 11
 
 
 def test_every_row_of_the_metrics_is_explained():

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fourfold.report import words
 from fourfold.report.figure import Figure
+from fourfold.report.wording import display
 from fourfold.stats.result import Result
 
 
@@ -15,7 +15,7 @@ class Entry(NamedTuple):
     key: str
     name: str
     result: Result
-    style: words.Style
+    style: display.Style
     classifier: str = ""
     group: str = ""
 
@@ -61,9 +61,9 @@ def results_table(title: str, items: Iterable[Entry | str], level: float, footer
             rows.append(Row((item,)))
             continue
         remark = "; ".join(filter(None, (item.result.method, item.result.note)))
-        rows.append(Row((item.name, *words.parts(item.result, item.style), remark), item.key))
+        rows.append(Row((item.name, *display.parts(item.result, item.style), remark), item.key))
         entries.append(item)
-    columns = ("Figure", "Value", f"{words.percent(level)} CI", "Method or note")
+    columns = ("Figure", "Value", f"{display.percent(level)} CI", "Method or note")
     return Table(title, columns, "lrrl", tuple(rows), tuple(entries), footer)
 
 
@@ -74,7 +74,7 @@ def grid_table(
     listed = [((names,) if isinstance(names, str) else names, row) for names, row in rows]
     named = len(listed[0][0]) if listed else 1
     entries = tuple(entry for _, row in listed for entry in row)
-    cells = tuple(Row((*names, *(words.with_interval(e.result, e.style) for e in row))) for names, row in listed)
+    cells = tuple(Row((*names, *(display.with_interval(e.result, e.style) for e in row))) for names, row in listed)
     reasons = dict.fromkeys(e.result.note for e in entries if e.result.value is None and e.result.note)
     why = f"Undefined where {'; or '.join(reasons)}." if reasons else ""
     return Table(

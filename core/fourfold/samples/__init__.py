@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from fourfold.dataset import Choices, Layout
-from fourfold.files.source import DataFile
-from fourfold.project import Project, ReportOptions
-from fourfold.typed import Ratings, TypedTable
+from fourfold.project.project import Project, ReportOptions
+from fourfold.project.typed import Ratings, TypedTable
+from fourfold.reading.source import DataFile
+from fourfold.sample.dataset import Choices, Layout
 
 WISCONSIN = Path(__file__).with_name("wdbc.csv")
 WISCONSIN_CREDIT = (
@@ -28,8 +28,8 @@ def _hanley_mcneil() -> Project:
 
 
 def _wisconsin() -> Project:
-    from fourfold.files.formats import open_table
-    from fourfold.files.importing import build_dataset
+    from fourfold.reading.formats import open_table
+    from fourfold.sample.importing import build_dataset
 
     choices = Choices("diagnosis", ("mean_radius", "p_logistic", "p_naive_bayes"), positive=("malignant",))
     dataset = build_dataset(open_table(DataFile.at(WISCONSIN), Layout()), choices)

@@ -1,0 +1,114 @@
+"""`fourfold check`: the real window, taken through every feature, to prove an installation complete."""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QSizeF
+from PySide6.QtWidgets import QApplication
+
+from fourfold import InputError
+from fourfold.atomic_write import write_files
+from fourfold.parallel import unwatched
+from fourfold.project.project_file import write_project
+from fourfold.report.sections.roc import main_figure
+from fourfold.report.writers.csv_report import csv_bytes
+from fourfold.report.writers.listings import thresholds, write_listings
+from fourfold.samples import SAMPLES
+from fourfold_app.importer.dialog import ImportDialog
+from fourfold_app.plots.images import image_bytes
+from fourfold_app.window import exporting
+from fourfold_app.window.dialogs.about import AboutDialog
+from fourfold_app.window.dialogs.manual import ManualDialog
+from fourfold_app.window.dialogs.planner import PlannerDialog
+from fourfold_app.window.launch import prepare_process
+from fourfold_app.window.main_window import Window
+
+PATIENCE = 120
+
+
+class _Check:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.errors: list[BaseException] = []
+        self.window = Window()
+        self.document = self.window.document
+        self.window.show()
+
+    def note(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        self.errors.append(error)
+
+    def wait(self, what: str, ready: Callable[[], object] = lambda: True) -> None:
+        deadline = time.monotonic() + PATIENCE
+        while not self.errors and time.monotonic() < deadline:
+            QApplication.processEvents()
+            if not self.document.jobs.running and not self.document.analysis.pending and ready():
+                return
+            time.sleep(0.005)
+        raise InputError(
+            f"The check failed while {what}: {self.errors[0]!r}" if self.errors else f"The check hung while {what}."
+        )
+
+    def open_data(self, path: Path) -> None:
+        self.window.files.open_path(path)
+        if not (dialog := next((d for d in self.window.findChildren(ImportDialog) if d.isVisible()), None)):
+            raise InputError(f"{path} is not a data file.")
+        self.wait(f"reading {path.name}", lambda: not dialog.busy)
+        if not dialog.dataset:
+            raise InputError(dialog.problem.text())
+        dialog.accept()
+
+    def exercise(self, name: str) -> None:
+        document, results, saved = self.document, self.window.results, self.folder / "work.fourfold"
+        self.wait(f"analysing {name}", lambda: document.shown)
+        document.edit(document.project.with_settings(prevalence=0.02, interval="jeffreys"))
+        for _ in range(results.bar.count()):
+            results.turn(1)
+            self.wait(f"drawing {name}")
+        (pdf := self.folder / "report.pdf").unlink(missing_ok=True)
+        exporting.export_pdf(document, pdf)
+        self.wait(f"exporting {name}", pdf.exists)
+        analysis = document.analysis
+        csv_bytes(exporting.reporter(document)(unwatched))
+        for kind in ("png", "svg", "pdf"):
+            image_bytes(main_figure(analysis, None), kind, QSizeF(100, 100), 96)
+        listings = [thresholds(c) for c in analysis.classifiers if c.scored]
+        write_files(
+            {
+                self.folder / "cut-offs.csv": lambda stream: write_listings(listings, stream),
+                saved: lambda stream: write_project(document.project, stream),
+            }
+        )
+        document.mark_saved(document.project, saved)
+        self.window.files.open_path(saved)
+        self.wait(f"reopening {name}", lambda: document.shown)
+        print(f"{name}: AUC {document.analysis.classifiers[0].auc.value}")
+
+
+def check(files: list[Path]) -> None:
+    collector = prepare_process()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["FOURFOLD_HOME"] = folder
+        run = _Check(Path(folder))
+        sys.excepthook = run.note
+        try:
+            for name in SAMPLES:
+                run.window.files.open_sample(name)
+                run.exercise(name)
+            for path in files:
+                run.open_data(path)
+                run.exercise(path.name)
+            for dialog in (AboutDialog, ManualDialog, PlannerDialog):
+                dialog(run.window).close()
+            if run.window.windowIcon().pixmap(32).isNull():
+                raise InputError("The check failed: the icon cannot be drawn.")
+        finally:
+            sys.excepthook = sys.__excepthook__
+            run.document.saved = run.document.project
+            run.window.close()
+            collector.timer.stop()
+    print("All checks passed.")

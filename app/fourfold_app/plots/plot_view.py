@@ -1,0 +1,181 @@
+"""A plot in the window: hover to read it, drag or use the arrow keys to move the cut-off, and save or copy it."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPalette,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from fourfold.report.figure import Figure
+from fourfold_app.plots.chart import Chart
+from fourfold_app.plots.images import MM, figure_height, raster
+from fourfold_app.widgets.card import Card
+from fourfold_app.widgets.controls import label
+from fourfold_app.widgets.shield import shielded
+from fourfold_app.widgets.theme import Inks, current_inks
+
+HOVER_REACH = 30
+COPY_DPI = 300
+
+
+class _LiveChart(Chart):
+    def __init__(self, owner: "PlotView", inks: Inks) -> None:
+        font = owner.font()
+        font.setPointSizeF(font.pointSizeF() * 0.92)
+        super().__init__(inks, font, on_screen=True)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._owner = owner
+        self._dragging = False
+        self.readout = label()
+        self.readout.setParent(self)
+        self.readout.setAutoFillBackground(True)
+        self.readout.setBackgroundRole(QPalette.ColorRole.Window)
+        self.readout.setFrameShape(QFrame.Shape.StyledPanel)
+        self.readout.setMargin(4)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.hide()
+
+    @shielded
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        # pyqtgraph calls this before the chart's own attributes exist.
+        if figure := getattr(self, "figure", None):
+            self.show_figure(figure)
+
+    def place_of(self, x: float, y: float) -> QPointF:
+        return QPointF(self.view.mapViewToScene(QPointF(*map(float, self.pixels(x, y)))))
+
+    def _nearest(self, pointer: QPointF) -> tuple[int, float] | None:
+        """The probe's closest point, and its distance in pixels."""
+        probe = self.figure.probe if self.figure else None
+        if not probe or not len(probe.x):
+            return None
+        at, (x, y) = self.view.mapSceneToView(pointer), self.pixels(probe.x, 0 if probe.y is None else probe.y)
+        distance = np.hypot(x - at.x(), 0 if probe.y is None else y - at.y())
+        return int(distance.argmin()), float(distance.min())
+
+    def _pick(self, pointer: QPointF) -> None:
+        if (
+            self.figure
+            and (probe := self.figure.probe)
+            and probe.cutoffs is not None
+            and (found := self._nearest(pointer))
+        ):
+            self._owner.picked.emit(float(probe.cutoffs[found[0]]))
+
+    def _over_plot(self, pointer: QPointF) -> bool:
+        return bool(self.view.sceneBoundingRect().adjusted(-8, -8, 8, 8).contains(pointer))
+
+    @shielded
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._dragging = event.button() == Qt.MouseButton.LeftButton and self._over_plot(event.position())
+        if self._dragging:
+            self.readout.hide()
+            self._owner.released.emit()
+            self._pick(event.position())
+
+    @shielded
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pointer = event.position()
+        if self._dragging:
+            return self._pick(pointer)
+        probe = self.figure.probe if self.figure and self._over_plot(pointer) else None
+        self.viewport().setCursor(
+            Qt.CursorShape.PointingHandCursor if probe and probe.cutoffs is not None else Qt.CursorShape.ArrowCursor
+        )
+        found = self._nearest(pointer) if probe else None
+        if not probe or not found or found[1] > HOVER_REACH:
+            return self.readout.hide()
+        self.readout.setText(probe.describe(found[0]))
+        self.readout.adjustSize()
+        x = max(min(pointer.x() + 14, self.width() - self.readout.width()), 0)
+        y = (
+            pointer.y() + 18
+            if pointer.y() + 18 + self.readout.height() < self.height()
+            else pointer.y() - 8 - self.readout.height()
+        )
+        self.readout.move(int(x), int(y))
+        return self.readout.show()
+
+    @shielded
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._dragging = False
+        self._owner.released.emit()
+
+    @shielded
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    @shielded
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    @shielded
+    def leaveEvent(self, event: QEvent) -> None:
+        self.readout.hide()
+
+    @shielded
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._owner.mark_focus(True)
+
+    @shielded
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._owner.mark_focus(False)
+
+    @shielded
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self._owner.copy_action.trigger()
+        elif (
+            self.figure
+            and self.figure.probe
+            and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
+        ):
+            self._owner.stepped.emit(event.key() in (Qt.Key.Key_Right, Qt.Key.Key_Up), self.figure.probe.y is not None)
+        else:
+            event.ignore()
+
+
+class PlotView(Card):
+    picked = Signal(float)
+    released = Signal()
+    stepped = Signal(bool, bool)
+    """Whether the key pointed up or right, and whether that is along a curve rather than along the scores."""
+
+    def __init__(self, save: Callable[[Figure], object]) -> None:
+        super().__init__({"Copy": self.copy, "Save…": lambda: self.chart.figure and save(self.chart.figure)})
+        self.legend = True
+        """Whether there is room for it here. Saved and copied images always have it."""
+        self.chart = _LiveChart(self, current_inks())
+        self.body.addWidget(self.chart, 1)
+
+    def show_block(self, figure: Figure) -> None:
+        if self.chart.inks is not current_inks():
+            old, self.chart = self.chart, _LiveChart(self, current_inks())
+            self.body.replaceWidget(old, self.chart)
+            old.figure = None
+            old.close()
+            old.deleteLater()
+        self.set_title(figure.title)
+        self.title.hint = figure.caption
+        self.title.update()
+        self.chart.setAccessibleName(figure.title)
+        self.chart.setAccessibleDescription(figure.caption)
+        self.chart.with_legend = self.legend
+        self.chart.show_figure(figure)
+
+    def copy(self) -> None:
+        if figure := self.chart.figure:
+            QGuiApplication.clipboard().setImage(
+                raster(figure, QSizeF(110, figure_height(figure, 110 * MM) / MM), COPY_DPI)
+            )

@@ -1,1 +1,0 @@
-"""The right-hand side of the window: the headline, the notices and the tabs."""

@@ -1,0 +1,1 @@
+"""The document, its history, background jobs, recovery and preferences."""

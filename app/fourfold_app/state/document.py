@@ -1,0 +1,199 @@
+"""The current project, its history, and its analysis kept up to date in the background."""
+
+import time
+from collections.abc import Hashable
+from dataclasses import replace
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from fourfold import InputError
+from fourfold.analysis.cache import Store
+from fourfold.analysis.results import Analysis, analyse
+from fourfold.parallel import Progress
+from fourfold.project.project import Project
+from fourfold.reading.source import DataFile
+from fourfold.report.wording import display
+from fourfold.sample.dataset import Dataset
+from fourfold.stats.curve.cutoffs import CHOSEN
+from fourfold_app.state.history import History
+from fourfold_app.state.jobs import Cancelled, Job, Jobs
+
+STAGES = {"sorting": "Sorting scores", "estimating": "Analysing", "resampling": "Resampling"}
+# Work that only refines the results waits for a pause in typing or dragging.
+PAUSE_MS = 120
+# New results are painted before more work starts, since painting is several times slower beside a busy worker.
+PAINT_MS = 30
+BATCH_SECONDS = 0.4
+DRAG = "drag"
+
+
+class Document(QObject):
+    changed = Signal()
+    loaded = Signal()
+    said = Signal(str)
+    """A passing message for the status bar."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.window = window
+        self.origins = WeakKeyDictionary[Dataset, DataFile]()
+        """Where each dataset was read from. A saved project does not keep this."""
+        self.jobs = Jobs(self)
+        self.store = Store()
+        self.history = History(Project())
+        self.saved: Project | None = self.project
+        self.path: Path | None = None
+        self.analysis = Analysis(self.project)
+        self.shown: Analysis | None = None
+        """The latest analysis of this input that had results. It is outdated unless it is `analysis`."""
+        self.mistakes: dict[Hashable, str] = {}
+        """Entries that could not be put in the project, by field."""
+        self.paused = False
+        self._job: Job | None = None
+        self._wanted: frozenset[Hashable] = frozenset()
+        self._most_pending = 0
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._work)
+
+    @property
+    def project(self) -> Project:
+        return self.history.current
+
+    @property
+    def modified(self) -> bool:
+        """Merely looking at another kind of input is nothing to save."""
+        return self.saved is None or replace(self.project, source=self.saved.source) != self.saved
+
+    @property
+    def outdated(self) -> bool:
+        return self.shown is not self.analysis or bool(self.mistakes)
+
+    def edit(self, project: Project, gesture: Hashable = None) -> None:
+        self.history.record(project, gesture)
+        self.resume()
+
+    @property
+    def dragging(self) -> bool:
+        return self.history.gesture == DRAG
+
+    def end_gesture(self) -> None:
+        dropped = self.dragging
+        self.history.end_gesture()
+        if dropped:
+            self.changed.emit()
+
+    def undo(self) -> None:
+        self.history.move(-1)
+        self.resume()
+
+    def redo(self) -> None:
+        self.history.move(1)
+        self.resume()
+
+    def load(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
+        """Starts afresh on another project."""
+        self.history, self.store, self.shown = History(project), Store(), None
+        self.saved, self.path = None if unsaved else project, path
+        self.resume()
+        self.loaded.emit()
+
+    def mark_saved(self, project: Project, path: Path) -> None:
+        self.saved, self.path = project, path
+        self.changed.emit()
+
+    def mark_mistake(self, field: Hashable, message: str) -> None:
+        """An empty message clears it."""
+        if self.mistakes.get(field, "") != message:
+            self.mistakes = {key: text for key, text in (self.mistakes | {field: message}).items() if text}
+            self.changed.emit()
+
+    def pick_cutoff(self, value: float, gesture: Hashable = None) -> None:
+        self.edit(self.project.with_options(self.project.current, cutoff=f"{CHOSEN}:{display.exact(value)}"), gesture)
+
+    def step_cutoff(self, upward: bool) -> None:
+        """To the next observed score."""
+        if self.shown and (column := self.shown.focus.scored):
+            value = column.curve.neighbour(column.cutoff.value, stricter=upward == (column.curve.sign > 0))
+            if value is not None:
+                self.pick_cutoff(value, "step")
+
+    def pause(self) -> None:
+        """Stops the background work until the next edit."""
+        self.paused, self._wanted = True, frozenset()
+        self.changed.emit()
+
+    def resume(self) -> None:
+        self.paused = False
+        self._refresh(PAUSE_MS)
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.jobs.stop()
+
+    def _refresh(self, delay: int) -> None:
+        project = self.project
+        self.analysis = analysis = analyse(project, self.store)
+        if analysis.classifiers:
+            self.shown = analysis
+        elif self.shown and not _same_subject(self.shown.project, project):
+            self.shown = None
+        self._wanted = frozenset(() if self.paused else (task.key for task in analysis.pending))
+        self._most_pending = max(self._most_pending, len(analysis.pending)) if analysis.pending else 0
+        self.changed.emit()
+        if self._wanted:
+            self._timer.start(delay if analysis.classifiers else 0)
+
+    def _work(self) -> None:
+        if self._job in self.jobs.running or not self._wanted:
+            return
+        pending, total, data = self.analysis.pending, self._most_pending, self.analysis.data
+        stage = pending[0].stage
+
+        def run(progress: Progress) -> None:
+            deadline = time.perf_counter() + BATCH_SECONDS
+            for done, task in enumerate((task for task in pending if task.stage == stage), total - len(pending)):
+
+                def watch(part: float, key: Hashable = task.key, done: int = done) -> None:
+                    progress((done + part) / total)
+                    if key not in self._wanted or self.analysis.data is not data:
+                        raise Cancelled
+
+                try:
+                    watch(0)
+                    task.run(watch)
+                except Cancelled:
+                    return
+                if time.perf_counter() > deadline:
+                    return
+
+        self._job = self.jobs.start("", run, lambda _: self._refresh(PAINT_MS), self._failed)
+
+    def _failed(self, error: Exception) -> None:
+        problem = error if isinstance(error, InputError) else InputError("The analysis stopped on an unexpected error.")
+        self.analysis = replace(self.analysis, problem=problem)
+        self.pause()
+
+    def activity(self) -> tuple[str, float] | None:
+        """What the analysis is doing, and how far it is."""
+        if not self._wanted:
+            return None
+        finished = 1 - len(self.analysis.pending) / self._most_pending
+        running = self._job.fraction if self._job and self._job in self.jobs.running else 0
+        return STAGES[self.analysis.pending[0].stage], max(finished, running)
+
+
+def _same_subject(old: Project, new: Project) -> bool:
+    """Whether results for `old` are worth showing, dimmed, until `new` has its own."""
+    if (old.source, old.current) != (new.source, new.current):
+        return False
+    if new.source == "file":
+        return old.dataset is new.dataset
+    cells = (
+        new.tables[new.current].cells
+        if new.source == "counts"
+        else (text for row in new.ratings.rows for text in row[1:])
+    )
+    return any(cells)

@@ -1,0 +1,46 @@
+"""Undo and redo: a list of projects."""
+
+from collections.abc import Hashable
+
+from fourfold.project.project import Project
+
+MOST_STEPS = 1000
+MOST_SCORES = 100_000_000
+"""Across the datasets that only the history still holds."""
+
+
+class History:
+    def __init__(self, project: Project) -> None:
+        self._projects = [project]
+        self._at = 0
+        self.gesture: Hashable = None
+
+    @property
+    def current(self) -> Project:
+        return self._projects[self._at]
+
+    def can_move(self, step: int) -> bool:
+        return 0 <= self._at + step < len(self._projects)
+
+    def move(self, step: int) -> None:
+        self._at += step * self.can_move(step)
+        self.end_gesture()
+
+    def end_gesture(self) -> None:
+        self.gesture = None
+
+    def record(self, project: Project, gesture: Hashable = None) -> None:
+        """Edits in a row with the same `gesture`, such as one drag, are one step."""
+        if project == self.current:
+            self._projects[self._at] = project
+            return
+        new_data = project.dataset is not self.current.dataset
+        self._projects[self._at + (gesture is None or gesture != self.gesture) :] = [project]
+        del self._projects[:-MOST_STEPS]
+        while new_data and len(self._projects) > 2 and self._held_scores() > MOST_SCORES:
+            del self._projects[0]
+        self._at, self.gesture = len(self._projects) - 1, gesture
+
+    def _held_scores(self) -> int:
+        datasets = {project.dataset for project in self._projects} - {self._projects[-1].dataset}
+        return sum(len(data.rows) * len(data.scores) for data in datasets if data)

@@ -1,0 +1,1 @@
+"""Building blocks, and the look that they share."""

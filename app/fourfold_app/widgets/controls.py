@@ -1,0 +1,161 @@
+"""Small building blocks. Every one shows a user's text as text, never as markup."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QPalette, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QLabel,
+    QMessageBox,
+    QPushButton,
+    QSizePolicy,
+    QTabBar,
+    QWidget,
+)
+
+from fourfold import InputError
+from fourfold_app.widgets.layouts import order_tabs
+from fourfold_app.widgets.shield import shielded
+
+
+def label(text: str = "", *, wrap: bool = False, bold: bool = False, scale: float = 1, tone: str = "") -> QLabel:
+    """`tone` is `faint` or `error`."""
+    return styled(QLabel(text), wrap=wrap, bold=bold, scale=scale, tone=tone)
+
+
+def styled(widget: QLabel, *, wrap: bool = False, bold: bool = False, scale: float = 1, tone: str = "") -> QLabel:
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(wrap)
+    if wrap:
+        # Else one long word would widen the window.
+        widget.setMinimumWidth(1)
+    if bold or scale != 1:
+        font = widget.font()
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        font.setPointSizeF(font.pointSizeF() * scale)
+        widget.setFont(font)
+    if tone:
+        widget.setForegroundRole(
+            QPalette.ColorRole.BrightText if tone == "error" else QPalette.ColorRole.PlaceholderText
+        )
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line that takes the room there is, with the whole text and any `hint` in its tooltip."""
+
+    def __init__(self, text: str = "", alignment: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft, **style: Any) -> None:
+        super().__init__(text)
+        self.hint = ""
+        styled(self, **style)
+        self.setAlignment(alignment | Qt.AlignmentFlag.AlignVCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    @shielded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
+        tip = "\n".join(filter(None, (self.text() * (shown != self.text()), self.hint)))
+        self.setToolTip(tip and tooltip(tip))
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+def tooltip(text: str) -> str:
+    return f"<qt>{html.escape(text)}</qt>".replace("\n", "<br>")
+
+
+def show_text(widget: QLabel, text: str) -> None:
+    """Sets the text, and hides the label while there is none."""
+    widget.setText(text)
+    widget.setHidden(not text)
+
+
+def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
+    widget = QPushButton(text)
+    widget.setAutoDefault(False)
+    widget.setToolTip(tip)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+class _Choice(QComboBox):
+    @shielded
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling past a drop-down must not change the analysis.
+        event.ignore()
+
+
+class Tabs(QTabBar):
+    @shielded
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def choice(name: str, options: Iterable[tuple[str, Any]], chosen: Callable[[Any], object]) -> QComboBox:
+    """A drop-down of (text, value). `chosen` hears only the user's picks."""
+    widget = _Choice()
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    widget.setAccessibleName(name)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    widget.setMinimumContentsLength(9)
+    set_options(widget, options)
+    widget.activated.connect(lambda _: chosen(widget.currentData()))
+    return widget
+
+
+def set_options(widget: QComboBox, options: Iterable[tuple[str, Any]]) -> None:
+    listed = list(options)
+    if [(widget.itemText(i), widget.itemData(i)) for i in range(widget.count())] != listed:
+        widget.clear()
+        for text, value in listed:
+            widget.addItem(text, value)
+
+
+def select(widget: QComboBox, value: Any) -> None:
+    widget.setCurrentIndex(widget.findData(value))
+
+
+def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "Fourfold", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def complain(parent: QWidget, error: Exception) -> None:
+    """Says why something was refused. Other errors have the crash dialog."""
+    if not isinstance(error, InputError):
+        return
+    box = message_box(parent, QMessageBox.Icon.Warning, str(error))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+class Dialog(QDialog):
+    """Deleted when closed."""
+
+    def __init__(self, parent: QWidget | None, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def buttons(self, accept: str = "") -> QDialogButtonBox:
+        """Cancel and the named button, or Close alone."""
+        kinds = QDialogButtonBox.StandardButton
+        box = QDialogButtonBox(kinds.Ok | kinds.Cancel if accept else kinds.Close)
+        if accept:
+            box.button(kinds.Ok).setText(accept)
+        for each in box.buttons():
+            each.setIcon(QIcon())
+        box.accepted.connect(self.accept)
+        box.rejected.connect(self.reject)
+        return box
+
+    @shielded
+    def showEvent(self, event: QShowEvent) -> None:
+        order_tabs(self)
+        super().showEvent(event)

@@ -1,0 +1,123 @@
+"""Writing files from the window, off its thread."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from fourfold import InputError
+from fourfold.analysis.results import finish
+from fourfold.atomic_write import protect_data, write_files
+from fourfold.parallel import Progress
+from fourfold.report.contents import Report, build_report
+from fourfold.report.writers.csv_report import csv_bytes
+from fourfold.report.writers.listings import Listing, write_listings
+from fourfold_app.pdf.printout import Printout
+from fourfold_app.state.document import Document
+from fourfold_app.state.jobs import Job
+from fourfold_app.state.preferences import Preferences
+from fourfold_app.widgets.controls import complain
+
+FILTERS = {"csv": "CSV", "pdf": "PDF", "png": "PNG image", "svg": "SVG image", "fourfold": "Fourfold project"}
+
+
+def ask_target(parent: QWidget, name: str, suffix: str) -> Path | None:
+    """The dialog adds the suffix itself, so that it asks before replacing the file that is really written."""
+    preferences = Preferences()
+    dialog = QFileDialog(
+        parent, "Save as", preferences.text("folder", str(Path.home())), f"{FILTERS[suffix]} (*.{suffix})"
+    )
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(re.sub(r'[\\/:*?"<>|]', "", name)[:100] + f".{suffix}")
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if chosen:
+        preferences.setValue("folder", str(chosen.parent))
+    return chosen
+
+
+def suggested_name(document: Document, what: str = "") -> str:
+    project = document.project
+    source = (
+        document.path.name
+        if document.path
+        else project.dataset.about.name
+        if project.source == "file" and project.dataset
+        else "Fourfold"
+    )
+    return f"{Path(source).stem} {what}".strip()
+
+
+def write(
+    document: Document,
+    path: Path,
+    writer: Callable[[BinaryIO, Progress], object],
+    then: Callable[[], object] = lambda: None,
+) -> Job:
+    window, dataset = document.window, document.project.dataset
+    origin = document.origins.get(dataset) if dataset else None
+
+    def fill(progress: Progress, stream: BinaryIO) -> None:
+        writer(stream, progress)
+        # The last chance for Cancel to keep the earlier file.
+        progress(1)
+
+    def work(progress: Progress) -> None:
+        protect_data(path, dataset, origin.path if origin else None)
+        write_files({path: partial(fill, progress)})
+
+    def done(_: None) -> None:
+        document.said.emit(f"Saved {path.name}")
+        then()
+
+    return document.jobs.start(f"Writing {path.name}", work, done, lambda error: complain(window, error))
+
+
+def require_results(document: Document) -> None:
+    """Refuses to export while what is on show is not what was entered."""
+    project = document.project
+    typed = project.tables[project.current] if project.source == "counts" else project.ratings
+    for mistake in (*document.mistakes.values(), *(typed.read()[1].values() if project.source != "file" else ())):
+        raise InputError(f"Correct the marked entry first. {mistake}")
+    if not document.analysis.classifiers and not document.analysis.pending:
+        raise document.analysis.problem or InputError(
+            "There is nothing to export yet. Complete the counts or open a file."
+        )
+
+
+def reporter(document: Document) -> Callable[[Progress], Report]:
+    """Work for another thread that completes the analysis as it stands now."""
+    project, store = document.project, document.store.copy()
+    return lambda progress: build_report(finish(project, store, progress))
+
+
+def export_csv(parent: QWidget, document: Document) -> None:
+    if path := ask_target(parent, suggested_name(document, "report"), "csv"):
+        report = reporter(document)
+        write(document, path, lambda stream, progress: stream.write(csv_bytes(report(progress))))
+
+
+def export_listing(parent: QWidget, document: Document, listing: Listing, what: str) -> None:
+    if path := ask_target(parent, suggested_name(document, what), "csv"):
+        write(document, path, lambda stream, progress: write_listings([listing], stream, progress))
+
+
+def export_pdf(document: Document, path: Path, report: Report | None = None) -> None:
+    """`report` spares completing the analysis again."""
+    options, failed = document.project.report, partial(complain, document.window)
+
+    def save(content: bytes) -> None:
+        write(document, path, lambda stream, _: stream.write(content))
+
+    def typeset(report: Report) -> None:
+        document.jobs.start(f"Writing {path.name}", Printout(replace(report, options=options)).write(), save, failed)
+
+    if report:
+        typeset(report)
+    else:
+        document.jobs.start(f"Writing {path.name}", reporter(document), typeset, failed)

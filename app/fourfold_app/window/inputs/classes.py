@@ -1,0 +1,31 @@
+"""The names of the two classes, for typed input."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from fourfold.project.project import Project
+from fourfold_app.state.document import Document
+from fourfold_app.widgets.controls import label
+from fourfold_app.widgets.fields import text_entry
+from fourfold_app.widgets.layouts import row
+
+
+class ClassNames(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.entries = [
+            text_entry(document, f"Name of the {name.lower()} class", partial(self._renamed, side), name)
+            for side, name in enumerate(("Positive", "Negative"))
+        ]
+        self.setLayout(row(label("Classes"), *self.entries))
+
+    def _renamed(self, side: int, text: str) -> Project:
+        project = self._document.project
+        return replace(project, classes=(project.classes[0], text) if side else (text, project.classes[1]))
+
+    def refresh(self) -> None:
+        for entry, name in zip(self.entries, self._document.project.classes, strict=True):
+            entry.show_text(name)

@@ -1,0 +1,73 @@
+"""The left-hand side of the window."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from fourfold.project.project import Source
+from fourfold_app.state.document import Document
+from fourfold_app.widgets.controls import Tabs
+from fourfold_app.widgets.layouts import STRETCH, column
+from fourfold_app.window.file_actions import FileCommands
+from fourfold_app.window.inputs.counts import CountsPanel
+from fourfold_app.window.inputs.cutoff import CutoffPanel
+from fourfold_app.window.inputs.data import DataPanel
+from fourfold_app.window.inputs.ratings import RatingsPanel
+from fourfold_app.window.inputs.settings import SettingsPanel
+
+SOURCES: dict[Source, str] = {"counts": "&Counts", "ratings": "&Ratings", "file": "F&ile"}
+
+
+class Inputs(QWidget):
+    def __init__(self, document: Document, files: FileCommands) -> None:
+        super().__init__()
+        self._document = document
+        self._focus: dict[Source, int] = {}
+        self.sources = Tabs()
+        self.sources.setAccessibleName("Kind of input")
+        for title in SOURCES.values():
+            self.sources.addTab(title)
+        self.sources.currentChanged.connect(self._switch)
+        self.counts, self.ratings, self.data = CountsPanel(document), RatingsPanel(document), DataPanel(document, files)
+        self.cutoff, self.settings = CutoffPanel(document), SettingsPanel(document)
+        self.setLayout(
+            column(
+                self.sources,
+                self.counts,
+                self.ratings,
+                self.data,
+                self.cutoff,
+                self.settings,
+                STRETCH,
+                margin=10,
+                spacing=10,
+            )
+        )
+
+    def _switch(self, index: int) -> None:
+        project, source = self._document.project, list(SOURCES)[index]
+        if source != project.source:
+            self._focus[project.source] = project.focus
+            self._document.edit(replace(project, source=source, focus=self._focus.get(source, 0)))
+            if not self.sources.hasFocus():
+                self.start_typing()
+
+    def start_typing(self) -> None:
+        """Puts the cursor in the first field."""
+        source = self._document.project.source
+        if source == "counts":
+            self.counts.start_typing()
+        elif source == "ratings":
+            self.ratings.entries[0][0].setFocus()
+        else:
+            self.sources.setFocus()
+
+    def refresh(self) -> None:
+        current = list(SOURCES).index(self._document.project.source)
+        self.sources.setCurrentIndex(current)
+        panels = self.counts, self.ratings, self.data
+        for index, panel in enumerate(panels):
+            panel.setVisible(index == current)
+        panels[current].refresh()
+        self.cutoff.refresh()
+        self.settings.refresh()

@@ -1,0 +1,175 @@
+"""The main window: its layout and its menus."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, QTimer
+from PySide6.QtGui import (
+    QAction,
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QKeySequence,
+)
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter
+
+from fourfold import InputError
+from fourfold.samples import SAMPLES
+from fourfold_app.state.document import Document
+from fourfold_app.state.preferences import Preferences
+from fourfold_app.widgets.controls import complain
+from fourfold_app.widgets.layouts import order_tabs, scrolled
+from fourfold_app.widgets.shield import shielded
+from fourfold_app.widgets.theme import THEMES, apply_theme
+from fourfold_app.window import exporting
+from fourfold_app.window.dialogs.about import ICON, AboutDialog
+from fourfold_app.window.dialogs.export import ExportDialog
+from fourfold_app.window.dialogs.manual import ManualDialog
+from fourfold_app.window.dialogs.planner import PlannerDialog
+from fourfold_app.window.file_actions import FileCommands
+from fourfold_app.window.inputs.side import Inputs
+from fourfold_app.window.pages.tabs import Results
+from fourfold_app.window.status import Status
+
+Keys = QKeySequence.StandardKey
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        self.preferences = Preferences()
+        apply_theme(self.preferences.text("theme", "System"))
+        super().__init__()
+        self.setWindowIcon(QIcon(str(ICON)))
+        self.setAcceptDrops(True)
+        self.document = Document(self)
+        self.files = FileCommands(self.document, self.preferences)
+        self.inputs, self.results = Inputs(self.document, self.files), Results(self.document, self.files)
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(side := scrolled(self.inputs))
+        splitter.addWidget(self.results)
+        side.setMinimumWidth(self.fontMetrics().averageCharWidth() * 24 + 180)
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([side.minimumWidth(), 950])
+        self.setCentralWidget(splitter)
+        self.setStatusBar(Status(self.document))
+        self.commands: dict[str, QAction] = {}
+        self._build_menus()
+        self._leaving = False
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))
+        if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self.document.changed.connect(self._refresh)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self._refresh()
+        order_tabs(self)
+        self.document.loaded.connect(self.inputs.start_typing)
+        self.inputs.start_typing()
+
+    def _add(self, menu: QMenu, text: str, command: Callable[[], object], keys: Keys | str = "") -> QAction:
+        action = menu.addAction(text)
+        action.setShortcuts(QKeySequence.keyBindings(keys) if isinstance(keys, Keys) else [QKeySequence(keys)])
+        action.triggered.connect(lambda: command())
+        self.commands[text.replace("&", "").rstrip("…")] = action
+        return action
+
+    def _build_menus(self) -> None:
+        add, files, document = self._add, self.files, self.document
+        file, edit, view, tools, help_menu = map(self.menuBar().addMenu, ("&File", "&Edit", "&View", "&Tools", "&Help"))
+        add(file, "&New", files.new, Keys.New)
+        add(file, "&Open…", files.choose_file, Keys.Open)
+        self.recent = file.addMenu("Open &recent")
+        self.recent.aboutToShow.connect(self._list_recent)
+        samples = file.addMenu("Open sa&mple")
+        for name in SAMPLES:
+            add(samples, name, partial(files.open_sample, name))
+        add(file, "Paste a &table as data…", files.paste_table, "Ctrl+Shift+V")
+        add(file, "Re&load", files.reload, "F5")
+        file.addSeparator()
+        add(file, "&Save", files.save, Keys.Save)
+        add(file, "Save &as…", partial(files.save, rename=True), "Ctrl+Shift+S")
+        add(file, "Export &PDF…", partial(self._export, lambda: ExportDialog(document).open()), "Ctrl+P")
+        add(file, "Export &CSV…", partial(self._export, partial(exporting.export_csv, self, document)), "Ctrl+E")
+        file.addSeparator()
+        add(file, "&Quit", self.close, "Ctrl+Q")
+        add(edit, "&Undo", document.undo, Keys.Undo)
+        add(edit, "&Redo", document.redo, Keys.Redo)
+        add(view, "&Next tab", partial(self.results.turn, 1), "Ctrl+PgDown")
+        add(view, "&Previous tab", partial(self.results.turn, -1), "Ctrl+PgUp")
+        add(view, "&Settings", self.inputs.settings.reveal, "Ctrl+,")
+        themes, group = view.addMenu("&Theme"), QActionGroup(self)
+        for theme in THEMES:
+            group.addAction(action := add(themes, f"&{theme}", partial(self._set_theme, theme)))
+            action.setCheckable(True)
+            action.setChecked(theme == self.preferences.text("theme", "System"))
+        add(tools, "&Plan a study…", lambda: PlannerDialog(self).show())
+        add(help_menu, "&Manual", lambda: ManualDialog(self).show(), Keys.HelpContents)
+        add(help_menu, "&About Fourfold", lambda: AboutDialog(self).open())
+        bar = self.addToolBar("Commands")
+        bar.setMovable(False)
+        bar.toggleViewAction().setVisible(False)
+        bar.addActions([self.commands[name] for name in ("Open", "Save", "Export PDF", "Export CSV")])
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for entry in self.preferences.recent():
+            action = self.recent.addAction(entry.path.replace("&", "&&"))
+            action.triggered.connect(lambda _=False, entry=entry: self.files.open_path(Path(entry.path), entry))
+        if self.recent.isEmpty():
+            self.recent.addAction("No recent files").setEnabled(False)
+
+    def _export(self, export: Callable[[], object]) -> None:
+        try:
+            exporting.require_results(self.document)
+        except InputError as error:
+            complain(self, error)
+        else:
+            export()
+
+    def _set_theme(self, theme: str) -> None:
+        self.preferences.setValue("theme", theme)
+        self._follow_system()
+
+    def _follow_system(self) -> None:
+        apply_theme(self.preferences.text("theme", "System"))
+        self.results.redraw()
+
+    def _refresh(self) -> None:
+        document = self.document
+        name = exporting.suggested_name(document)
+        self.setWindowTitle("Fourfold[*]" if name == "Fourfold" else f"{name.replace('[*]', '[*][*]')}[*] – Fourfold")
+        self.setWindowModified(document.modified)
+        self.commands["Undo"].setEnabled(document.history.can_move(-1))
+        self.commands["Redo"].setEnabled(document.history.can_move(1))
+        self.commands["Reload"].setEnabled(bool(document.project.dataset))
+        self.inputs.refresh()
+        self.results.refresh()
+
+    @shielded
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    @shielded
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        # The program that the file came from waits until this returns.
+        QTimer.singleShot(0, self, lambda: self.files.open_path(path))
+
+    def _leave(self) -> None:
+        self._leaving = True
+        QTimer.singleShot(0, self, self.close)
+
+    @shielded
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._leaving:
+            self.files.when_safe(self._leave)
+        event.setAccepted(self._leaving)
+        if self._leaving:
+            self.preferences.setValue("geometry", self.saveGeometry())
+            self.preferences.sync()
+            self.document.close()
+            self.files.recovery.clear()

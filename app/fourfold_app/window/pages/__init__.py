@@ -1,0 +1,1 @@
+"""The right side of the window: the headline, the notices and the tabs."""

@@ -1,0 +1,147 @@
+"""A tab that lays out whatever blocks a report section gives it."""
+
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from fourfold.analysis.results import Analysis
+from fourfold.report.blocks import Block, Note, Table
+from fourfold.report.contents import SECTIONS
+from fourfold.report.figure import Figure
+from fourfold.report.sections import provenance
+from fourfold.report.wording.methods import methods
+from fourfold.report.wording.notices import notices
+from fourfold.report.wording.summary import summary
+from fourfold_app.plots.plot_view import PlotView
+from fourfold_app.state.document import DRAG, Document
+from fourfold_app.widgets.card import NoteView
+from fourfold_app.widgets.controls import label
+from fourfold_app.widgets.layouts import STRETCH, column, holding, order_tabs, row, scrolled
+from fourfold_app.widgets.table_view import TableView
+from fourfold_app.window.dialogs.image import ImageDialog
+from fourfold_app.window.inputs.settings import prevalence_field
+
+PLOTS_ACROSS = 3
+
+
+class Page(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+
+    def refresh(self, analysis: Analysis) -> None:
+        raise NotImplementedError
+
+    def plot(self) -> PlotView:
+        """A plot that moves the cut-off."""
+        view, document = PlotView(lambda figure: ImageDialog(self.document, figure).open()), self.document
+        view.picked.connect(lambda value: document.pick_cutoff(value, DRAG))
+        view.released.connect(document.end_gesture)
+        view.stepped.connect(self._step)
+        return view
+
+    def _step(self, forward: bool, along_curve: bool) -> None:
+        # Along a curve, up and right call more subjects positive.
+        project = self.document.project
+        if project.data:
+            self.document.step_cutoff(forward == project.options[project.current].lower if along_curve else forward)
+
+
+class BlocksPage(Page):
+    """Views are reused, since building a plot costs far more than redrawing one."""
+
+    def __init__(
+        self, document: Document, blocks: Callable[[Analysis], list[Block]], top: QWidget | None = None
+    ) -> None:
+        super().__init__(document)
+        self._blocks = blocks
+        self.views: list[Any] = []
+        self._shape: list[type] = []
+        self._stack = column(spacing=8)
+        self.setLayout(column(scrolled(holding(column(*[top] * bool(top), self._stack, STRETCH, margin=6)))))
+
+    def refresh(self, analysis: Analysis) -> None:
+        blocks = self._blocks(analysis)
+        if (shape := list(map(type, blocks))) != self._shape:
+            self._arrange(shape)
+        plots = shape.count(Figure)
+        for view, block in zip(self.views, blocks, strict=False):
+            view.show_block(block)
+            if isinstance(block, Figure):
+                labels = sum(bool(layer.label) for layer in block.layers)
+                view.setMinimumHeight(
+                    100 + 19 * max(block.rows, 2)
+                    if block.rows
+                    else (300 if plots >= PLOTS_ACROSS else 350) + 14 * min(labels, 14)
+                )
+
+    def _arrange(self, shape: list[type]) -> None:
+        makers: dict[type, tuple[type, Callable[[], QWidget]]] = {
+            Figure: (PlotView, self.plot),
+            Table: (TableView, TableView),
+            Note: (NoteView, NoteView),
+        }
+        spare, self.views, self._shape = self.views, [], shape
+        while item := self._stack.takeAt(0):
+            if old_line := item.layout():
+                old_line.deleteLater()
+        for kind, run in groupby(shape):
+            view_type, make = makers[kind]
+            for position, _ in enumerate(run):
+                if kind is not Figure or position % PLOTS_ACROSS == 0:
+                    self._stack.addLayout(line := row(spacing=8))
+                view = (
+                    next((spare.pop(at) for at, old in enumerate(spare) if isinstance(old, view_type)), None) or make()
+                )
+                line.addWidget(view, 1)
+                view.show()
+                self.views.append(view)
+        for view in spare:
+            view.hide()
+        self.views += spare
+        order_tabs(self.window())
+
+
+def section_page(key: str) -> Callable[[Document], Page]:
+    def blocks(analysis: Analysis) -> list[Block]:
+        return SECTIONS[key].blocks(analysis, (analysis.focus,)) or [
+            Note("Nothing to show yet", _why_empty(key, analysis))
+        ]
+
+    return lambda document: BlocksPage(document, blocks)
+
+
+def _why_empty(key: str, analysis: Analysis) -> str:
+    return (
+        "It is being computed."
+        if analysis.pending
+        else f"{SECTIONS[key].title} does not apply to {analysis.focus.name}."
+    )
+
+
+class PopulationPage(BlocksPage):
+    def __init__(self, document: Document) -> None:
+        self.prevalence = prevalence_field(document)
+        self.prevalence.setFixedWidth(260)
+        question = label("Prevalence among the people you will test")
+        top = holding(row(question, self.prevalence, STRETCH, margin=4))
+        prompt = Note(
+            "What does a result mean?", "That depends on how common the condition is. Type its prevalence above."
+        )
+        super().__init__(document, lambda a: SECTIONS["population"].blocks(a, (a.focus,)) or [prompt], top)
+
+    def refresh(self, analysis: Analysis) -> None:
+        self.prevalence.refresh()
+        super().refresh(analysis)
+
+
+def summary_blocks(analysis: Analysis) -> list[Block]:
+    said = "\n".join(notice.text for notice in notices(analysis, (analysis.focus,)))
+    return [
+        Note("Summary", summary(analysis)),
+        *[Note("Notices", said)] * bool(said),
+        Note("Methods", methods(analysis)),
+        Note("Equivalent command", provenance.command(analysis), code=True),
+    ]

@@ -1,0 +1,1 @@
+"""What the user entered, and the file that keeps it."""

@@ -1,0 +1,1 @@
+"""Files, pastes and DataFrames, read as they are written."""

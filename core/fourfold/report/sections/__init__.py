@@ -1,0 +1,1 @@
+"""The tables, figures and notes of each of the report's sections."""

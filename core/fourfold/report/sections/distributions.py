@@ -1,0 +1,147 @@
+"""Plots along the score axis: the two classes' distributions, and the metrics at each cut-off."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fourfold.analysis.classifier import Classifier, Scored
+from fourfold.analysis.results import Analysis
+from fourfold.report.figure import Axis, Colour, Figure, Layer
+from fourfold.report.sections import overview
+from fourfold.report.sections.roc import probe
+from fourfold.report.wording import display
+from fourfold.stats.curve.scores import SortedScores
+from fourfold.stats.result import Floats, Numbers
+from fourfold.stats.table.metrics import ALL_METRICS
+
+MOST_DOTS = 600
+MOST_BARS = 30
+BINS = 60
+
+
+@dataclass(frozen=True)
+class _Scale:
+    """Places scores on the axis. Infinite and far outlying ones are drawn at its ends."""
+
+    low: float
+    high: float
+    log: bool
+
+    @staticmethod
+    def of(column: Scored) -> "_Scale":
+        curve = column.curve
+        finite = np.sort(curve.outline[0][np.abs(curve.outline[0]) < 1e150])
+        if not len(finite):
+            return _Scale(-1, 1, False)
+        trim = len(finite) // 50 if curve.rows > 5000 and len(finite) > 500 and not column.in_unit_range else 0
+        low, middle, high = finite[trim], finite[len(finite) // 2], finite[-1 - trim]
+        if low == high:
+            return _Scale(low - max(abs(low), 1), high + max(abs(high), 1), False)
+        skewed = low > 0 and high / 50 > low and middle - low < (high - low) / 12
+        return _Scale(low, high, bool(skewed and not (column.in_unit_range and high > 0.5)))
+
+    def place(self, scores: Numbers) -> Numbers:
+        clipped = np.clip(scores, self.low, self.high)
+        return np.log10(clipped) if self.log else clipped
+
+    def axis(self, name: str, bars: Floats | None) -> Axis:
+        low, high = self.place(self.low), self.place(self.high)
+        margin = (high - low) / (40 if bars is None else 2 * max(len(bars) - 1, 1))
+        ticks = None
+        if self.log:
+            powers = range(int(np.floor(low)), int(high) + 2, int((high - low) / 6) + 1)
+            marks = [m * 10.0**power for power in powers for m in ((1, 3) if high - low < 3.5 else (1,))]
+            ticks = tuple((float(np.log10(mark)), f"{mark:g}") for mark in marks)
+        elif bars is not None and len(bars) <= 10:
+            ticks = tuple((float(x), f"{x:.6g}") for x in bars)
+        return Axis(f"{name} (log scale)" if self.log else name, low - margin, high + margin, ticks=ticks)
+
+
+def _bars(column: Scored, scale: _Scale) -> Floats | None:
+    """The places of the scores, if they are so few and so tied that each gets a bar."""
+    curve, cutoffs = column.curve, column.curve.outline[0]
+    tied = len(cutoffs) <= MOST_BARS and curve.positives.size + curve.negatives.size >= 3 * len(cutoffs)
+    return np.unique(scale.place(cutoffs)) if tied else None
+
+
+def _dots(x: Floats, span: float) -> tuple[Floats, Floats]:
+    """Heights that spread dots with near-equal scores alternately up and down."""
+    x = np.sort(x)
+    bins = np.floor((x - x[0]) / span * BINS)
+    rank = np.arange(len(x)) - bins.searchsorted(bins)
+    offset = (rank + 1) // 2 * np.where(rank % 2, 1, -1)
+    return x, offset * min(0.09, 0.42 / max(np.abs(offset).max(), 1))
+
+
+def _shares(scores: SortedScores, sign: int, cuts: Floats) -> Floats:
+    """The share of a class in each stretch between these scores, the outer two being open-ended."""
+    under = scores.below(cuts) if sign > 0 else scores.size - scores.below(-cuts, "right")
+    shares: Floats = np.diff(under, prepend=0, append=scores.size) / scores.size
+    return shares
+
+
+def _cursor(column: Scored, scale: _Scale, low: float) -> Layer:
+    x = scale.place(column.cutoff.value)
+    return Layer("line", (x, x), (low, 1.05), "ink", size=1.6, moving=True)
+
+
+def distribution_figure(analysis: Analysis, c: Classifier) -> Figure:
+    assert c.scored
+    column, curve = c.scored, c.scored.curve
+    scale = _Scale.of(column)
+    bars, (low, high) = _bars(column, scale), scale.place(np.array([scale.low, scale.high]))
+    classes: tuple[tuple[SortedScores, int, Colour], ...] = (
+        (curve.positives, 1, "positive"),
+        (curve.negatives, -1, "negative"),
+    )
+    layers = []
+    if bars is None and curve.rows <= MOST_DOTS and curve.positives.cumulative is None:
+        caption = "Each dot is one subject."
+        for scores, side, colour in classes:
+            x, y = _dots(scale.place(curve.in_units(scores.values)), high - low)
+            layers.append(Layer("points", x, y + side / 2, colour, size=7 if curve.rows < 100 else 4))
+    else:
+        caption = "Bars show the share of each class, positives upward; extreme scores are in the end bars."
+        if bars is None:
+            edges = np.linspace(low, high, BINS + 1)
+            left, right, cuts = edges[:-1], edges[1:], edges[1:-1]
+        else:
+            half = 0.4 * max(np.diff(bars).min(initial=high - low), (high - low) / 100)
+            left, right, cuts = bars - half, bars + half, (bars[1:] + bars[:-1]) / 2
+        shares = [_shares(scores, curve.sign, 10**cuts if scale.log else cuts) for scores, _, _ in classes]
+        for share, (_, side, colour) in zip(shares, classes, strict=True):
+            top = side * share / np.max(shares)
+            x, y = np.column_stack([left, left, right, right]), np.column_stack([0 * top, top, top, 0 * top])
+            layers.append(Layer("area", x.ravel(), y.ravel(), colour, size=0.75))
+    positive, negative = analysis.project.class_names
+    return Figure(
+        overview.titled(analysis, "Scores by class", c),
+        f"{caption} The line is the cut-off, {display.rule(column)}.",
+        scale.axis(c.name, bars),
+        Axis(overview.axis_names(analysis.project)[0], -1.05, 1.05, ticks=((0.5, positive), (-0.5, negative))),
+        (*layers, _cursor(column, scale, -1.05)),
+        probe=probe(c, scale.place(curve.outline[0]), None),
+    )
+
+
+def by_cutoff_figure(analysis: Analysis, c: Classifier) -> Figure:
+    assert c.scored
+    scale, (cutoffs, counts) = _Scale.of(c.scored), c.scored.curve.outline
+    x = scale.place(cutoffs)
+    keys = (*overview.rate_keys(c.settings), *(() if c.settings.no_reference else ("ppv", "npv")))
+    looks: tuple[tuple[Colour, bool], ...] = (("positive", True), ("negative", True), ("ink", False), ("faint", False))
+    layers = []
+    for key, (colour, main) in zip(keys, looks, strict=False):
+        metric = ALL_METRICS[key]
+        # Between two observed scores a metric keeps the value that it has at the stricter one.
+        steps = np.repeat(x, 2)[1:], np.repeat(metric.values(counts), 2)[:-1]
+        label = metric.name if len(metric.name) < 15 else metric.other_names.split(",")[0]
+        layers.append(Layer("line" if main else "dashed", *steps, colour, label, 2 if main else 1.3))
+    return Figure(
+        overview.titled(analysis, "Metrics by cut-off", c),
+        f"The upright line is the cut-off, {display.rule(c.scored)}.",
+        scale.axis(f"Cut-off on {c.name}", _bars(c.scored, scale)),
+        Axis("", percent=True),
+        (*layers, _cursor(c.scored, scale, -0.05)),
+        probe=probe(c, x, None),
+    )

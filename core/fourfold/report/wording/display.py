@@ -1,0 +1,143 @@
+"""Numbers as text."""
+
+import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from typing import Literal
+
+from fourfold.analysis.classifier import RESAMPLING, Scored
+from fourfold.sample.dataset import Marker
+from fourfold.stats.result import Result
+
+Style = Literal["percent", "points", "index", "ratio", "count", "p", "score", "text"]
+"""`points` is a difference between percentages; `score` is in the user's units; `text` has only a note."""
+
+MORE_DECIMALS = 6
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same double."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def percent(share: float) -> str:
+    """A share that the user gave, such as a level."""
+    return f"{share * 100:.10g}%"
+
+
+def number(value: float, style: Style, extra: int = 0) -> str:
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if style == "p":
+        return (
+            "< 0.0001" if value < 1e-4 else f"{value:.4f}" if value < 0.01 or 0.045 < value < 0.055 else f"{value:.3f}"
+        )
+    if style in ("percent", "points"):
+        text = f"{value * 100:.{1 + extra}f}" + ("%" if style == "percent" else "")
+    elif style == "ratio" and value:
+        decimals = max(2 - math.floor(math.log10(abs(value))) + extra, 0)
+        text = f"{value:,.{decimals}f}" if 1e-5 < abs(value) < 1e7 else f"{value:.{2 + extra}e}"
+    elif style == "index":
+        text = f"{value:.{3 + extra}f}"
+    else:
+        text = exact(value) if style == "score" else f"{value:,.0f}"
+    return text.replace("-", "−", 1) if value < 0 else text
+
+
+def _extra_decimals(result: Result, style: Style) -> int:
+    """Enough that an interval shows its width and a value near 0 or 1 is not rounded to it."""
+    for extra in range(MORE_DECIMALS if style in ("percent", "points", "index", "ratio") else 0):
+        shown = number(abs(result.value or 0), style, extra)
+        ends = (
+            style != "ratio"
+            and abs(result.value or 0) not in (0, 1)
+            and shown in (number(0, style, extra), number(1, style, extra))
+        )
+        if ends:
+            continue
+        if (
+            result.lower is None
+            or result.upper is None
+            or number(result.lower, style, extra) != number(result.upper, style, extra)
+        ):
+            return extra
+    return 0
+
+
+def _rounded(ends: tuple[float, float], digits: int) -> tuple[float, float]:
+    low, high = (float(f"{end:.{digits}g}") if abs(end) < 10**digits else round(end, 0) for end in ends)
+    return low, high
+
+
+def parts(result: Result, style: Style) -> tuple[str, str]:
+    """The value and its interval."""
+    if result.value is None:
+        return ("" if style == "text" else "…" if result.note == RESAMPLING else "undefined"), ""
+    extra = _extra_decimals(result, style)
+    value = number(result.value, style, extra)
+    if result.lower is None or result.upper is None:
+        return value, "…" if result.note == RESAMPLING else ""
+    ends = result.lower, result.upper
+    if style == "score":
+        ends = next(pair for digits in range(4, 18) if len(set(pair := _rounded(ends, digits))) == 2)
+    lower, upper = (number(end, style, extra).removesuffix("%") for end in ends)
+    return value, f"{lower} to {upper}" if result.lower < 0 else f"{lower}–{upper}"
+
+
+def with_interval(result: Result, style: Style, level: float | None = None) -> str:
+    """As in `70.0% (39.7–89.2)`, or with a level `70.0% (95% CI 39.7–89.2)`."""
+    value, interval = parts(result, style)
+    return f"{value} ({f'{percent(level)} CI ' if level else ''}{interval})" if interval else value
+
+
+def p_phrase(p: float) -> str:
+    text = number(p, "p")
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
+def score(marker: Marker, value: float) -> str:
+    """An observed score, as the user's data spell it."""
+    for limit, side, sign in ((marker.below, -math.inf, "<"), (marker.above, math.inf, ">")):
+        if limit is not None and value == math.nextafter(limit, side):
+            return f'"{sign}{exact(limit)}"'
+    if (
+        marker.categories
+        and value in range(1, len(marker.categories) + 1)
+        and (name := marker.categories[int(value) - 1]) != exact(value)
+    ):
+        return f"{exact(value)} ({name})"
+    return number(value, "score")
+
+
+def shortened(column: Scored, value: float) -> float:
+    """A cut-off from the data, with no more digits than it takes (and at least six) to give the same counts."""
+    marker, sign = column.marker, column.curve.sign
+    if len(exact(value)) <= 10 or marker.below is not None or marker.above is not None:
+        return value
+    neighbour = column.curve.neighbour(value, stricter=False)
+    for digits in range(6, 17):
+        rounded = float(Context(digits, ROUND_FLOOR if sign > 0 else ROUND_CEILING).create_decimal(exact(value)))
+        if neighbour is None or sign * rounded > sign * neighbour:
+            return rounded
+    return value
+
+
+def cutoff_value(column: Scored) -> float:
+    """The cut-off in use, as it is shown."""
+    return shortened(column, column.cutoff.value) if column.data_driven else column.cutoff.value
+
+
+def rule(column: Scored, value: float | None = None) -> str:
+    """The cut-off in use, or an observed score as one, with its sign: `≥ 15.05`."""
+    shown = cutoff_value(column) if value is None else shortened(column, value)
+    return f"{'≥' if column.curve.sign > 0 else '≤'} {score(column.marker, shown)}"
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}." if text else ""
+
+
+def lowered(name: str) -> str:
+    """A metric's name inside a sentence."""
+    return name if name[1:2].isupper() else name[:1].lower() + name[1:]

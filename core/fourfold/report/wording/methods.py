@@ -1,0 +1,187 @@
+"""A methods paragraph for a manuscript, written from what was actually computed."""
+
+from fourfold.analysis.results import Analysis
+from fourfold.report.sections import categories, cutoff, overview, probabilities
+from fourfold.report.wording import display
+from fourfold.sentences import listed
+from fourfold.stats.curve.auc import NEWCOMBE
+from fourfold.stats.table.evaluation import DIRICHLET, DRAWS
+from fourfold.stats.table.proportions import PROPORTION_METHODS
+from fourfold.version import __version__
+
+REFERENCES = {
+    "wilson": "Wilson EB. J Am Stat Assoc 1927;22:209-212.",
+    "clopper-pearson": "Clopper CJ, Pearson ES. Biometrika 1934;26:404-413.",
+    "jeffreys": "Brown LD, Cai TT, DasGupta A. Stat Sci 2001;16:101-133.",
+    "agresti-coull": "Agresti A, Coull BA. Am Stat 1998;52:119-126.",
+    "simel": "Simel DL, Samsa GP, Matchar DB. J Clin Epidemiol 1991;44:763-770.",
+    "koopman": "Koopman PAR. Biometrics 1984;40:513-517.",
+    "hybrid": "Newcombe RG. Stat Med 1998;17:873-890.",
+    "paired": "Newcombe RG. Stat Med 1998;17:2635-2650.",
+    "auc score": "Newcombe RG. Stat Med 2006;25:559-573.",
+    "kappa": "Fleiss JL, Cohen J, Everitt BS. Psychol Bull 1969;72:323-327.",
+    "delong": "DeLong ER, DeLong DM, Clarke-Pearson DL. Biometrics 1988;44:837-845.",
+    "mcclish": "McClish DK. Med Decis Making 1989;9:190-195.",
+    "efron": "Efron B. J Am Stat Assoc 1983;78:316-331.",
+    "holm": "Holm S. Scand J Stat 1979;6:65-70.",
+    "mercaldo": "Mercaldo ND, Lau KF, Zhou XH. Stat Med 2007;26:2170-2183.",
+    "cox": "Cox DR. Biometrika 1958;45:562-565.",
+    "spiegelhalter": "Spiegelhalter DJ. Stat Med 1986;5:421-433.",
+    "vickers": "Vickers AJ, Elkin EB. Med Decis Making 2006;26:565-574.",
+}
+
+
+class _Paragraph:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.settings = analysis, analysis.settings
+        self.sentences: list[str] = []
+        self.cited: list[str] = []
+
+    def cite(self, key: str) -> str:
+        if key not in self.cited:
+            self.cited.append(key)
+        return f"[{self.cited.index(key) + 1}]"
+
+    def say(self, text: str) -> None:
+        self.sentences.append(text)
+
+    def tables(self) -> None:
+        analysis, settings, cite = self.analysis, self.settings, self.cite
+        self.say(
+            f'Results were computed with Fourfold {__version__}, taking "{analysis.project.class_names[0]}" '
+            "as the positive class."
+        )
+        if analysis.data and analysis.data.rows_left_out:
+            self.say(f"Incomplete or excluded rows ({analysis.data.rows_left_out:,}) were left out of every analysis.")
+        if analysis.data and analysis.data.weights is not None:
+            self.say("Each row stood for its frequency of subjects.")
+        self.say(
+            f"Intervals are two-sided {display.percent(settings.level)} confidence intervals, by the "
+            f"{PROPORTION_METHODS[settings.interval].name} method for proportions {cite(settings.interval)}."
+        )
+        used = {e.result.method for c in analysis.classifiers for e in overview.metrics_table(analysis, c).entries}
+        others = {
+            "log method": ("the log method for likelihood and odds ratios", "simel"),
+            "Koopman score": ("Koopman's score method for likelihood ratios with a zero cell", "koopman"),
+            "exact conditional": ("the exact conditional method for an odds ratio with a zero cell", ""),
+            "Newcombe hybrid score": (
+                "Newcombe's hybrid score for Youden's J, balanced accuracy and markedness",
+                "hybrid",
+            ),
+            "Fleiss-Cohen-Everitt": ("the Fleiss-Cohen-Everitt variance for kappa", "kappa"),
+            DIRICHLET: (
+                f"quantiles of {DRAWS:,} draws from Dirichlet(counts + ½) for other functions of the counts",
+                "",
+            ),
+        }
+        phrases = [
+            f"{text} {cite(source)}" if source else text for method, (text, source) in others.items() if method in used
+        ]
+        self.say(f"Other intervals used {listed(phrases)}." if phrases else "")
+        if settings.no_reference:
+            self.say(
+                "With no reference standard, agreement is reported, and discordance was tested by McNemar's exact test."
+            )
+            return
+        approximate = " (by its normal approximation)" * any("Fisher's" in method for method in used)
+        self.say(
+            "Efficiency is the mean of sensitivity, specificity and accuracy. Each table was tested by Fisher's exact "
+            f"test{approximate}, McNemar's exact test, and a one-sided binomial test of accuracy against "
+            "the larger class's share."
+        )
+        if settings.prevalence:
+            self.say(
+                f"Predictive values at a prevalence of {display.percent(settings.prevalence)} carry the likelihood "
+                f"ratios' intervals through Bayes' rule {cite('mercaldo')}."
+            )
+
+    def curves(self) -> None:
+        settings, cite = self.settings, self.cite
+        scored = [(c, c.scored) for c in self.analysis.classifiers if c.scored]
+        by_origin: dict[str, list[str]] = {}
+        for c, column in scored:
+            by_origin.setdefault(cutoff.origin(column), []).append(f"{c.name} {display.rule(column)}")
+        for origin, rules in by_origin.items():
+            self.say(
+                f"The cut-off{'s' * (len(rules) > 1)} for a positive call, {listed(rules)}, "
+                f"{'were' if len(rules) > 1 else 'was'} {origin}."
+            )
+        if not scored or settings.no_reference:
+            return
+        if settings.auc_interval == "bootstrap":
+            how = "a bootstrap interval" if settings.resamples else "no interval"
+        else:
+            how = (
+                f"DeLong's variance {cite('delong')} "
+                f"{'on the logit scale' if settings.auc_interval == 'logit' else 'in a Wald interval'}"
+            )
+        self.say(
+            f"The area under the empirical ROC curve (AUC), ties counting a half, is given with {how}, and "
+            "was tested against 0.5 by the Mann-Whitney test."
+        )
+        if any(c.auc.method == NEWCOMBE for c, _ in scored):
+            self.say(f"Where the AUC showed no variance, Newcombe's score interval was used {cite('auc score')}.")
+        self.say("Average precision is the step sum.")
+        if span := settings.partial:
+            self.say(
+                f"Partial AUC is over {span.axis} {display.percent(span.low)} to {display.percent(span.high)}, raw and "
+                f"standardised {cite('mcclish')}."
+            )
+        if settings.resamples:
+            pooled = any("pooled" in column.replicates.auc.method for _, column in scored if column.replicates)
+            self.say(
+                f"The pointwise ROC band and other curve intervals are percentiles of {settings.resamples:,} bootstrap "
+                f"resamples stratified by class (seed {settings.seed}){', with neighbouring scores pooled' * pooled}."
+            )
+        if any(cutoff.corrected_entries(c) for c, _ in scored):
+            self.say(
+                "Sensitivity and specificity were corrected for optimism by applying the cut-off rule "
+                f"afresh to each resample {cite('efron')}."
+            )
+        if any(categories.is_rating(c) for c, _ in scored):
+            self.say("Each category's likelihood ratio is the share of positives in it over the share of negatives.")
+
+    def comparisons(self) -> None:
+        analysis, cite = self.analysis, self.cite
+        count, groups = len(analysis.classifiers), max(len(c.groups) for c in analysis.classifiers)
+        curves = any(c.scored for c in analysis.classifiers) and not self.settings.no_reference
+        if analysis.variances is not None:
+            self.say(f"AUCs were compared by DeLong's paired test {cite('delong')}.")
+        if count > 1 and analysis.data:
+            self.say(
+                "Calls were compared within each class by McNemar's exact test, with Newcombe's paired "
+                f"interval {cite('paired')}."
+            )
+        elif count > 1:
+            self.say(
+                "Tables were compared as independent samples by Fisher's exact test, with Newcombe's "
+                f"hybrid score interval {cite('hybrid')}."
+            )
+        if groups:
+            self.say(
+                "Subgroups were evaluated at the common cut-off"
+                + (
+                    ", their AUCs given with DeLong's variance on the logit scale and compared by DeLong's "
+                    f"unpaired test {cite('delong')}."
+                    if curves
+                    else "."
+                )
+            )
+        if count > 2 or (groups > 2 and curves):
+            self.say(f"P-values were adjusted across the pairs of each comparison by Holm's method {cite('holm')}.")
+        if probabilities.calibrated(analysis):
+            self.say(
+                "Probabilities were assessed by the Brier score, log loss, the logistic calibration "
+                "intercept and slope "
+                f"{cite('cox')}, Spiegelhalter's test {cite('spiegelhalter')} and decision curves {cite('vickers')}."
+            )
+
+
+def methods(analysis: Analysis) -> str:
+    """The paragraph, then its numbered references, one on each line."""
+    paragraph = _Paragraph(analysis)
+    paragraph.tables()
+    paragraph.curves()
+    paragraph.comparisons()
+    references = (f"[{number}] {REFERENCES[key]}" for number, key in enumerate(paragraph.cited, 1))
+    return "\n".join([" ".join(filter(None, paragraph.sentences)), *references])

@@ -1,0 +1,1 @@
+"""Reports and listings as text."""

@@ -1,0 +1,1 @@
+"""What follows from reading the scores as probabilities."""

@@ -1,0 +1,1 @@
+"""What follows from ranking the scores."""

@@ -1,0 +1,147 @@
+"""Differences between classifiers on the same subjects, and between separate groups."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from fourfold.parallel import WORTH_THREADS, Progress, in_parallel, unwatched
+from fourfold.stats.curve.curve import Curve
+from fourfold.stats.numeric import critical_z, two_sided_p
+from fourfold.stats.result import Floats, Result, estimate, undefined
+
+Classes = tuple[Floats, Floats]
+"""An array for the positive rows and one for the negative rows."""
+
+TOO_FEW = "DeLong's test needs two subjects in each class"
+
+
+class Difference(NamedTuple):
+    """A − B with its interval, and the p-value of no difference."""
+
+    estimate: Result
+    p: Result
+
+
+class Agreement(NamedTuple):
+    """Subjects of one class by which of two classifiers called them positive."""
+
+    both: int
+    only_a: int
+    only_b: int
+    neither: int
+
+
+def _centred_placements(curve: Curve, scores: Floats, side: int, weights: Floats | None, out: Floats) -> None:
+    """Each row's placement value less the AUC, times the root of its frequency."""
+    order = np.argsort(scores)
+    if weights is None:
+        waiting = order[:: -curve.sign]
+        for placement, subjects in curve.steps.placements(side):
+            # Few steps can span most rows, and NumPy holds the interpreter lock for the whole of a repeat.
+            for part in np.array_split(np.arange(len(subjects)), int(subjects.sum()) // WORTH_THREADS + 1):
+                values = np.repeat(placement[part] - curve.auc, subjects[part].astype(np.intp))
+                out[waiting[: len(values)]] = values
+                waiting = waiting[len(values) :]
+        return
+    other, ranked = (curve.negatives, curve.positives)[side], scores[order] * curve.sign
+    beaten = (other.below(ranked) + other.below(ranked, "right")) / (2 * other.size)
+    out[order] = (1 - beaten if side else beaten) - curve.auc
+    out *= np.sqrt(weights)
+
+
+def paired_variances(
+    curves: Sequence[Curve], scores: Sequence[Classes], weights: Classes | None, progress: Progress = unwatched
+) -> dict[tuple[int, int], float]:
+    """The variance of each difference between two AUCs (DeLong 1988). Empty if a class has a single subject."""
+    sizes = curves[0].positives.size, curves[0].negatives.size
+    if min(sizes) < 2:
+        return {}
+
+    def placements(side: int) -> Floats:
+        rows, own = np.empty((len(curves), len(scores[0][side]))), weights[side] if weights else None
+        in_parallel(
+            lambda index: _centred_placements(curves[index], scores[index][side], side, own, rows[index]),
+            range(len(curves)),
+            rows.size,
+            lambda done: progress((side + done) / 2),
+        )
+        return rows
+
+    variances = dict.fromkeys(combinations(range(len(curves)), 2), 0.0)
+    for side, n in enumerate(sizes):
+        rows = placements(side)
+        products = rows @ rows.T
+        for a, b in variances:
+            squares = products[a, a] + products[b, b] - 2 * products[a, b]
+            # For near-identical classifiers that subtraction leaves only rounding error.
+            if squares < 1e-6 * products[a, a]:
+                squares = np.square(rows[a] - rows[b]).sum()
+            variances[a, b] += float(squares) / (n * (n - 1))
+    return variances
+
+
+def _without_variance(difference: float, variance: float | None) -> Difference:
+    if variance is None:
+        return Difference(Result(difference, note=TOO_FEW), undefined(TOO_FEW))
+    reason = "DeLong's variance is zero, as when the rankings are identical or the classes do not overlap"
+    p = undefined(reason) if difference else Result(1.0, method="DeLong", note=reason)
+    return Difference(Result(difference, note=reason), p)
+
+
+def paired_delong(a: Curve, b: Curve, variance: float | None, level: float) -> Difference:
+    difference = a.auc - b.auc
+    if not variance:
+        return _without_variance(difference, variance)
+    error, method = math.sqrt(variance), "DeLong paired"
+    half = critical_z(level) * error
+    return Difference(
+        estimate(difference, (difference - half, difference + half), method, (-1, 1)),
+        Result(two_sided_p(difference / error), method=method),
+    )
+
+
+def unpaired_delong(a: Curve, b: Curve, level: float) -> Difference:
+    """As pROC computes it: Student's t with Welch-Satterthwaite degrees of freedom over the groups' sizes."""
+    from scipy.special import stdtr, stdtrit
+
+    difference, va, vb = a.auc - b.auc, a.auc_variance, b.auc_variance
+    if va is None or vb is None:
+        return _without_variance(difference, None)
+    if not va + vb:
+        return _without_variance(difference, 0)
+    na, nb = (curve.positives.size + curve.negatives.size for curve in (a, b))
+    freedom = (va + vb) ** 2 / (va**2 / (na - 1) + vb**2 / (nb - 1))
+    error, method = math.sqrt(va + vb), "DeLong unpaired"
+    half = float(stdtrit(freedom, 0.5 + level / 2)) * error
+    return Difference(
+        estimate(difference, (difference - half, difference + half), method, (-1, 1)),
+        Result(2 * float(stdtr(freedom, -abs(difference) / error)), method=method),
+    )
+
+
+def agreements(
+    scores: Sequence[Floats], signs: Sequence[int], cutoffs: Sequence[float], weights: Floats | None
+) -> dict[tuple[int, int], Agreement]:
+    """For the rows of one class, how the calls of each pair of classifiers overlap."""
+    calls = [s >= cutoff if sign > 0 else s <= cutoff for s, sign, cutoff in zip(scores, signs, cutoffs, strict=True)]
+    if weights is None:
+        packed = [np.packbits(call) for call in calls]
+        total = len(calls[0])
+
+        def overlap(a: int, b: int) -> int:
+            return int(np.bitwise_count(packed[a] & packed[b]).sum())
+    else:
+        total = int(weights.sum())
+
+        def overlap(a: int, b: int) -> int:
+            return int(weights @ (calls[a] & calls[b]))
+
+    called = [overlap(index, index) for index in range(len(calls))]
+    tables = {}
+    for a, b in combinations(range(len(calls)), 2):
+        both = overlap(a, b)
+        tables[a, b] = Agreement(both, called[a] - both, called[b] - both, total - called[a] - called[b] + both)
+    return tables

@@ -1,0 +1,166 @@
+"""A classifier's scores, sorted once, and everything that is read off them."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fourfold.parallel import BLOCK, in_parallel
+from fourfold.stats.curve.scores import SortedScores
+from fourfold.stats.curve.steps import Steps
+from fourfold.stats.numeric import two_sided_p
+from fourfold.stats.result import Floats, Numbers, Result, undefined
+from fourfold.stats.table.counts import Counts
+
+
+def _steps(positives: SortedScores, negatives: SortedScores) -> Steps:
+    starts = positives.starts()
+    p, n = positives.size, negatives.size
+    thresholds, tp, fp, fp_before = (np.empty(len(starts) + 1) for _ in range(4))
+    thresholds[0], tp[0], fp[0], fp_before[0] = np.inf, 0, 0, 0
+
+    def fill(first: int) -> None:
+        block = slice(first, first + BLOCK)
+        scores = positives.values[starts[block]]
+        offset = negatives.values.searchsorted(scores[0])
+        stretch = negatives.values[offset : negatives.values.searchsorted(scores[-1], "right")]
+        left = stretch.searchsorted(scores) + offset
+        right = left.copy()
+        tied = np.flatnonzero(negatives.values.take(left, mode="clip") == scores)
+        right[tied] = stretch.searchsorted(scores[tied], "right") + offset
+        thresholds[:0:-1][block] = scores
+        tp[:0:-1][block] = p - positives.before(starts[block])
+        fp[:0:-1][block] = n - negatives.before(left)
+        fp_before[:0:-1][block] = n - negatives.before(right)
+
+    in_parallel(fill, range(0, len(starts), BLOCK), len(starts))
+    return Steps(thresholds, tp, fp, fp_before, p, n)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The classes' scores times `sign`, so that higher means positive. Cut-offs are in the user's units."""
+
+    positives: SortedScores
+    negatives: SortedScores
+    sign: int
+
+    @staticmethod
+    def of(scores: tuple[Floats, Floats], weights: tuple[Floats, Floats] | None = None, lower: bool = False) -> "Curve":
+        """From the positives' and the negatives' scores, which are left as they are."""
+        sign = -1 if lower else 1
+        positives, negatives = in_parallel(
+            lambda side: SortedScores.of(scores[side] * sign, weights[side] if weights else None),
+            (0, 1),
+            len(scores[0]) + len(scores[1]),
+        )
+        return Curve(positives, negatives, sign)
+
+    @staticmethod
+    def split(positive: Numbers, scores: Floats, weights: Floats | None = None, lower: bool = False) -> "Curve":
+        """From the scores of both classes together, with a mask of the positives."""
+
+        def side(mask: Numbers) -> SortedScores:
+            own = np.compress(mask, scores)
+            return SortedScores.of(
+                np.negative(own, out=own) if lower else own, None if weights is None else weights[mask]
+            )
+
+        positives, negatives = in_parallel(side, (positive, ~positive), len(scores))
+        return Curve(positives, negatives, -1 if lower else 1)
+
+    @property
+    def rows(self) -> int:
+        return len(self.positives.values) + len(self.negatives.values)
+
+    @property
+    def has_both_classes(self) -> bool:
+        return bool(self.positives.size and self.negatives.size)
+
+    @cached_property
+    def steps(self) -> Steps:
+        return _steps(self.positives, self.negatives)
+
+    @cached_property
+    def auc(self) -> float:
+        return float(self.steps.auc())
+
+    @cached_property
+    def auc_variance(self) -> float | None:
+        return self.steps.auc_variance(self.auc)
+
+    @cached_property
+    def average_precision(self) -> float:
+        return float(self.steps.average_precision())
+
+    @cached_property
+    def ks(self) -> float:
+        return float(self.steps.ks())
+
+    @cached_property
+    def mann_whitney(self) -> Result:
+        """The two-sided test of AUC = 0.5: normal approximation, corrected for ties and continuity."""
+        steps = self.steps
+        p, n = steps.positives, steps.negatives
+        shared = np.flatnonzero(steps.fp > steps.fp_before)
+        a, b = steps.tp[shared] - steps.tp[shared - 1], steps.fp[shared] - steps.fp_before[shared]
+        ties = self.positives.tie_term() + self.negatives.tie_term() + 3 * float((a * b) @ (a + b))
+        variance = p * n / 12 * (p + n + 1 - ties / ((p + n) * (p + n - 1)))
+        if len(self.outline[0]) == 1 or variance <= 0:
+            return undefined("every score is the same")
+        excess = max(abs(self.auc - 0.5) * p * n - 0.5, 0)
+        return Result(two_sided_p(excess / math.sqrt(variance)), method="Mann-Whitney, normal approximation")
+
+    def in_units(self, oriented: Numbers) -> Numbers:
+        # Adding zero turns −0.0 into 0.0.
+        return oriented * self.sign + 0.0
+
+    def counts_at(self, cutoffs: Numbers) -> Counts:
+        """The table at each cut-off: a subject at or beyond it is called positive."""
+        fn, tn = self.positives.below(cutoffs * self.sign), self.negatives.below(cutoffs * self.sign)
+        return Counts(self.positives.size - fn, fn, self.negatives.size - tn, tn)
+
+    def gain(self, shares: Sequence[float]) -> list[float]:
+        """The share of the positives among these shares of all subjects, taken in order. Ties are split evenly."""
+        steps, found = self.steps, []
+        for share in shares:
+            taken = share * (steps.positives + steps.negatives)
+            step = bisect_left(range(len(steps.tp)), taken, key=lambda at: steps.tp[at] + steps.fp[at])
+            step = min(step, len(steps.tp) - 1)
+            tp = steps.tp[step - 1 : step + 1]
+            reached = np.add(tp, (steps.fp_before[step], steps.fp[step]))
+            found.append(float(np.interp(taken, reached, tp)) / steps.positives)
+        return found
+
+    def landmarks(self, even: int, tails: int) -> Floats:
+        """Distinct cut-offs that trace the curve, strictest first; all of them for a small sample."""
+        marks = [scores.landmarks(even, tails) for scores in (self.positives, self.negatives)]
+        cutoffs: Floats = self.in_units(np.unique(np.concatenate(marks))[::-1])
+        return cutoffs
+
+    @cached_property
+    def outline(self) -> tuple[Floats, Counts]:
+        """At most 1,700 cut-offs with their counts. For drawing only: no figure is computed from them."""
+        cutoffs = self.landmarks(700, 150)
+        return cutoffs, self.counts_at(cutoffs).floats()
+
+    def all_cutoffs(self) -> Floats:
+        """Every distinct score, strictest first."""
+        merged = np.concatenate([self.positives.values, self.negatives.values])
+        # A stable sort only has to merge the two sorted runs.
+        merged.sort(kind="stable")
+        cutoffs: Floats = self.in_units(merged[SortedScores(merged).starts()[::-1]])
+        return cutoffs
+
+    def neighbour(self, cutoff: float, stricter: bool) -> float | None:
+        """The next observed score beyond this cut-off, on the side that calls fewer (or more) subjects positive."""
+        found = []
+        for values in (self.positives.values, self.negatives.values):
+            at = cutoff * self.sign
+            position = values.searchsorted(at, "right") if stricter else values.searchsorted(at) - 1
+            if 0 <= position < len(values):
+                found.append(values[position])
+        return float(self.in_units(min(found) if stricter else max(found))) if found else None

@@ -1,0 +1,162 @@
+"""The seeded, stratified bootstrap of a ROC curve.
+
+A resample is a new set of counts over the sorted scores, so nothing is sorted again. Above `EXACT_STEPS` distinct
+positive scores, neighbouring scores are pooled, which makes the cost independent of the rows.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fourfold.parallel import Progress, in_parallel, unwatched
+from fourfold.stats.curve.auc import AUC_INTERVALS, newcombe_interval
+from fourfold.stats.curve.curve import Curve
+from fourfold.stats.curve.cutoffs import Cutoff
+from fourfold.stats.curve.steps import PartialRange, Steps
+from fourfold.stats.result import Floats, Limits, Numbers, Result, estimate
+
+EXACT_STEPS = 1500
+# Each batch has a random stream of its own, so the results do not depend on which thread runs it.
+BATCH = 50
+BAND_FPR = np.linspace(0, 1, 201)
+
+Statistic = Callable[[Steps], Numbers]
+
+
+@dataclass(frozen=True)
+class Plan:
+    resamples: int = 2000
+    seed: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Replicates:
+    """A statistic's values over the resamples, sorted along the first axis so that any level is a look-up."""
+
+    values: Floats
+    method: str
+
+    def limits(self, level: float) -> Limits:
+        tail = int(len(self.values) * (1 - level) / 2)
+        return self.values[tail], self.values[-1 - tail]
+
+    def result(self, value: float, level: float, bounds: tuple[float, float] = (0, 1)) -> Result:
+        return estimate(value, self.limits(level), self.method, bounds)
+
+
+class _Redraw:
+    """Draws one class again, and counts it at the same cumulative marks."""
+
+    def __init__(self, marks: Floats, total: int) -> None:
+        edges = np.unique(np.concatenate([[0, total], marks]))
+        self._sizes = np.diff(edges).astype(np.int64)
+        self._total = total
+        self._positions = edges.searchsorted(marks)
+        # Drawing subjects one by one is several times cheaper, for each, than a binomial draw for a whole bin.
+        few = total < 8 * len(self._sizes)
+        self._bin_of = np.repeat(np.arange(len(self._sizes)), self._sizes) if few else None
+
+    def __call__(self, generator: np.random.Generator, count: int) -> Floats:
+        bins = len(self._sizes)
+        if self._bin_of is None:
+            drawn = generator.multinomial(self._total, self._sizes / self._total, count)
+        else:
+            picks: Numbers = self._bin_of.take(generator.integers(0, self._total, (count, self._total)))
+            picks += np.arange(0, count * bins, bins)[:, None]
+            drawn = np.bincount(picks.ravel(), minlength=count * bins).reshape(count, bins)
+        cumulative = np.zeros((count, bins + 1))
+        cumulative[:, 1:] = drawn.cumsum(axis=1)
+        return cumulative.take(self._positions, axis=1)
+
+
+def _run(steps: Steps, plan: Plan, statistics: list[Statistic], progress: Progress) -> list[Floats]:
+    positives = _Redraw(steps.tp, steps.positives)
+    negatives = _Redraw(np.concatenate([steps.fp, steps.fp_before]), steps.negatives)
+
+    def batch(first: int) -> list[Floats]:
+        generator, count = np.random.default_rng([plan.seed, first]), min(BATCH, plan.resamples - first)
+        fp, fp_before = np.split(negatives(generator, count), 2, axis=1)
+        resampled = replace(steps, tp=positives(generator, count), fp=fp, fp_before=fp_before)
+        return [statistic(resampled) for statistic in statistics]
+
+    batches = in_parallel(batch, range(0, plan.resamples, BATCH), plan.resamples * len(steps.tp), progress)
+    return [np.concatenate(parts) for parts in zip(*batches, strict=True)]
+
+
+def _pool(curve: Curve, even: int, tails: int, also: Numbers = ()) -> tuple[Steps, str]:
+    """The steps to resample, and the method's name."""
+    steps, name = curve.steps, AUC_INTERVALS["bootstrap"]
+    if len(steps.tp) <= EXACT_STEPS:
+        return steps, name
+    reached = curve.counts_at(curve.landmarks(even, tails)).tp
+    ends = np.concatenate([steps.tp.searchsorted(reached), np.asarray(also, np.intp)])
+    return steps.pooled(ends), f"{name}, neighbouring scores pooled"
+
+
+def resample(curve: Curve, plan: Plan, statistics: list[Statistic], progress: Progress = unwatched) -> list[Replicates]:
+    """Replicates of each statistic. Pooled ones are moved by the little that pooling moves the estimate."""
+    steps, method = _pool(curve, 250, 150)
+    replicates = []
+    for statistic, values in zip(statistics, _run(steps, plan, statistics, progress), strict=True):
+        if steps is not curve.steps:
+            values += statistic(curve.steps) - statistic(steps)
+        replicates.append(Replicates(np.sort(values, axis=0), method))
+    return replicates
+
+
+def resample_auc(curve: Curve, plan: Plan) -> Replicates:
+    return resample(curve, plan, [Steps.auc])[0]
+
+
+def auc_interval(curve: Curve, replicates: Replicates, level: float) -> Result:
+    """The percentile interval, or Newcombe's when the resamples do not vary."""
+    result = replicates.result(curve.auc, level)
+    return newcombe_interval(curve, level) if result.lower is None else result
+
+
+@dataclass(frozen=True)
+class CurveReplicates:
+    auc: Replicates
+    average_precision: Replicates
+    ks: Replicates
+    band: Replicates
+    """Sensitivity at each of `BAND_FPR`."""
+
+
+def resample_curve(curve: Curve, plan: Plan, progress: Progress = unwatched) -> CurveReplicates:
+    statistics = [Steps.auc, Steps.average_precision, Steps.ks, lambda steps: steps.sensitivity_at(BAND_FPR)]
+    return CurveReplicates(*resample(curve, plan, statistics, progress))
+
+
+def resample_partial(curve: Curve, span: PartialRange, plan: Plan, progress: Progress = unwatched) -> Replicates:
+    return resample(curve, plan, [lambda steps: steps.partial_auc(span)], progress)[0]
+
+
+@dataclass(frozen=True)
+class CutoffReplicates:
+    """A rule applied afresh to each resample in which it has an answer (`usable` of them)."""
+
+    cutoffs: Replicates
+    sensitivity_optimism: float
+    specificity_optimism: float
+    usable: int
+
+
+def resample_cutoff(curve: Curve, cutoff: Cutoff, plan: Plan, progress: Progress = unwatched) -> CutoffReplicates:
+    """Optimism is how much better each resample's own cut-off does there than on the whole sample (Efron 1983)."""
+    # Pooling must stay fine near the chosen cut-off, where the resampled ones fall.
+    near = np.geomspace(1, len(curve.steps.tp), 200).astype(np.intp)
+    steps, method = _pool(curve, 60, 40, cutoff.step + np.concatenate([-near, [0], near]))
+
+    def refit(resampled: Steps) -> Floats:
+        merits = cutoff.request.merits(resampled)
+        best, rows = merits.argmax(axis=1), np.arange(len(merits))
+        sensitivity = (resampled.tp[rows, best] - steps.tp[best]) / steps.positives
+        specificity = (steps.fp[best] - resampled.fp[rows, best]) / steps.negatives
+        fits = np.column_stack([curve.in_units(steps.thresholds[best]), sensitivity, specificity])
+        return np.compress(np.isfinite(merits[rows, best]), fits, axis=0)
+
+    fits = _run(steps, plan, [refit], progress)[0]
+    optimism = fits[:, 1:].sum(axis=0) / max(len(fits), 1)
+    return CutoffReplicates(Replicates(np.sort(fits[:, 0]), method), optimism[0], optimism[1], len(fits))

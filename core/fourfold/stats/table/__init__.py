@@ -1,0 +1,1 @@
+"""What follows from the four counts of one table."""
