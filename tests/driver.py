@@ -105,9 +105,11 @@ class Driver:
         QTest.mouseRelease(chart.viewport(), left, pos=places[-1])
 
     def close(self):
+        self.document.pause()
         for dialog in self.window.findChildren(QDialog):
             dialog.close()
         self.document.saved = self.document.project
         self.window.close()
+        self.wait(lambda: not self.window.isVisible())
         self.window.deleteLater()
         self.pump()

@@ -39,9 +39,13 @@ def main(arguments: list[str] | None = None) -> int:
     except MemoryError:
         print(f"fourfold: {OUT_OF_MEMORY}", file=sys.stderr)
         return 2
-    except BrokenPipeError:
-        # The reader, such as `head`, has what it wanted; without this Python complains again at exit.
+    except OSError as error:
+        # Else Python tries to flush standard output again at exit, and complains again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        # After a broken pipe the reader, such as `head`, has what it wanted.
+        if isinstance(error, BrokenPipeError):
+            return 0
+        print(f"fourfold: {error.filename or 'The output'} cannot be used: {error.strerror}.", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130

@@ -1,53 +1,84 @@
-"""Atomic writes: a file is either replaced whole or left as it was."""
+"""Atomic writes: files are either all replaced whole or all left as they were."""
 
+import contextlib
 import os
 import shutil
+import time
 import uuid
+import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
 from fourfold.errors import InputError
-from fourfold.reading.source import DataFile
-from fourfold.sample.dataset import Dataset
 
 Writer = Callable[[BinaryIO], object]
+ABANDONED_SECONDS = 3600
 
 
-def protect_data(target: Path, dataset: Dataset | None, source: Path | None = None) -> None:
-    """Refuses to write over the data file, known by its path or, from a saved project, by its name or contents."""
-    if not target.is_file():
-        return
-    same_name = dataset is not None and target.name.casefold() == dataset.about.name.casefold()
-    same_path = source is not None and source.exists() and target.samefile(source)
-    same_size = dataset is not None and target.stat().st_size == dataset.about.size
-    if same_path or same_name or (dataset and same_size and DataFile.at(target).sha256() == dataset.about.sha256):
-        raise InputError(f"{target.name} is the file that these results come from. Choose another name.")
+def _prefix(target: Path) -> str:
+    return f".fourfold-{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
+def _draft_of(target: Path) -> Path:
+    return target.with_name(f"{_prefix(target)}{uuid.uuid4().hex}.part")
+
+
+def _sweep(target: Path) -> None:
+    """Removes what a killed write left: any draft of this file, and old drafts of its neighbours."""
+    for draft in target.parent.glob(".fourfold-*.part"):
+        with contextlib.suppress(OSError):
+            if draft.name.startswith(_prefix(target)) or time.time() - draft.stat().st_mtime > ABANDONED_SECONDS:
+                draft.unlink()
+
+
+def _fill(draft: Path, target: Path, write: Writer) -> None:
+    with draft.open("xb") as stream:
+        if target.exists():
+            shutil.copymode(target, draft)
+        write(stream)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def _undo(replaced: dict[Path, Path | None]) -> None:
+    for target, backup in replaced.items():
+        if backup:
+            backup.replace(target)
+        else:
+            target.unlink()
 
 
 def write_files(writers: Mapping[Path, Writer]) -> None:
     """Writes each beside its target, and moves them into place only when all have been written."""
-    staged: dict[Path, Path] = {}
+    drafts: dict[Path, Path] = {}
+    backups: dict[Path, Path] = {}
+    replaced: dict[Path, Path | None] = {}
     path = Path()
     try:
         for path, write in writers.items():
             target = path.resolve()
             if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
                 raise InputError(f"{path} cannot be written: it is read-only or not a file. Choose another name.")
-            staged[target] = draft = target.with_name(f".fourfold-{uuid.uuid4().hex}.part")
-            with draft.open("xb") as stream:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                write(stream)
-                stream.flush()
-                os.fsync(stream.fileno())
-        for path, draft in staged.items():
+            _sweep(target)
+            drafts[target] = _draft_of(target)
+            _fill(drafts[target], target, write)
+        # A later target may turn out to be locked, and the earlier ones must then be put back.
+        for path in list(drafts)[:-1]:
+            if path.exists():
+                backups[path] = _draft_of(path)
+                shutil.copy(path, backups[path])
+        for path, draft in drafts.items():
             draft.replace(path)
+            replaced[path] = backups.get(path)
     except OSError as error:
+        _undo(replaced)
+        locked = isinstance(error, PermissionError)
+        remedy = "If another program has it open, close it there." if locked else "Choose another place."
         raise InputError(
-            f"{path} cannot be written: {error.strerror or error}. Any earlier file is unchanged. Choose another place."
+            f"{path} cannot be written: {error.strerror or error}. No file was changed. {remedy}"
         ) from error
     finally:
-        for draft in staged.values():
-            if os.path.lexists(draft):
-                draft.unlink()
+        for leftover in (*drafts.values(), *backups.values()):
+            with contextlib.suppress(OSError):
+                leftover.unlink()

@@ -15,6 +15,7 @@ from fourfold import InputError
 from fourfold.atomic_write import write_files
 from fourfold.parallel import unwatched
 from fourfold.project.project_file import write_project
+from fourfold.reading.source import DataFile
 from fourfold.report.sections.roc import main_figure
 from fourfold.report.writers.csv_report import csv_bytes
 from fourfold.report.writers.listings import thresholds, write_listings
@@ -83,7 +84,7 @@ class _Check:
                 saved: lambda stream: write_project(document.project, stream),
             }
         )
-        document.mark_saved(document.project, saved)
+        document.mark_saved(document.project, saved, DataFile.at(saved).stamp())
         self.window.files.open_path(saved)
         self.wait(f"reopening {name}", lambda: document.shown)
         print(f"{name}: AUC {document.analysis.classifiers[0].auc.value}")

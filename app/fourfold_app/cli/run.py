@@ -9,10 +9,11 @@ from typing import Any
 
 from fourfold import InputError
 from fourfold.analysis.results import finish
-from fourfold.atomic_write import Writer, protect_data, write_files
+from fourfold.atomic_write import Writer, write_files
 from fourfold.project import parsing
 from fourfold.project.project import Project
 from fourfold.project.project_file import is_project, read_project, write_project
+from fourfold.project.protection import protect_data
 from fourfold.project.typed import MAX_CATEGORIES, Ratings, TypedTable
 from fourfold.reading.cells import key
 from fourfold.reading.source import DataFile
@@ -155,9 +156,11 @@ def _execute(options: Namespace) -> None:
     printed = replace(project.report, omitted=tuple(options.omit or project.report.omitted), **heading)
     project = replace(project.with_settings(**settings), report=printed)
     source = getattr(options, "file", None)
+    from_project = source and is_project(DataFile.at(source))
     for name, path in targets.items():
-        resaved = name == "save" and source and is_project(DataFile.at(source))
-        protect_data(path, project.dataset, None if resaved else source)
+        if from_project and name != "save":
+            protect_data(path, None, source)
+        protect_data(path, project.dataset, None if from_project else source)
     report = build_report(finish(project))
     listings = [thresholds(c) for c in report.analysis.classifiers if c.scored and "thresholds" in targets]
     writers: dict[str, Writer] = {

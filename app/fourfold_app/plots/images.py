@@ -1,5 +1,6 @@
 """One figure as an image for another document."""
 
+import re
 from functools import cache
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -12,6 +13,7 @@ from fourfold_app.widgets.text import print_font
 from fourfold_app.widgets.theme import LIGHT
 
 DPI = 96
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 MM = DPI / 25.4
 
 
@@ -65,6 +67,7 @@ def image_bytes(figure: Figure, kind: str, millimetres: QSizeF, dpi: int) -> byt
         generator.setTitle(figure.title)
         generator.setDescription(figure.caption)
         _paint(figure, generator, size)
+        return NOT_IN_XML.sub("\ufffd", bytes(buffer.data().data()).decode(errors="replace")).encode()
     else:
         writer = QPdfWriter(buffer)
         writer.setResolution(DPI)

@@ -1,5 +1,6 @@
 """A plot in the window: hover to read it, drag or use the arrow keys to move the cut-off, and save or copy it."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -24,7 +25,7 @@ from fourfold_app.widgets.controls import label
 from fourfold_app.widgets.shield import shielded
 from fourfold_app.widgets.theme import Inks, current_inks
 
-HOVER_REACH = 30
+HOVER_REACH, CLICK_REACH = 30, 14
 COPY_DPI = 300
 
 
@@ -35,6 +36,7 @@ class _LiveChart(Chart):
         super().__init__(inks, font, on_screen=True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._owner = owner
+        self._pressed_at: QPointF | None = None
         self._dragging = False
         self.readout = label()
         self.readout.setParent(self)
@@ -64,31 +66,36 @@ class _LiveChart(Chart):
         distance = np.hypot(x - at.x(), 0 if probe.y is None else y - at.y())
         return int(distance.argmin()), float(distance.min())
 
-    def _pick(self, pointer: QPointF) -> None:
-        if (
-            self.figure
-            and (probe := self.figure.probe)
-            and probe.cutoffs is not None
-            and (found := self._nearest(pointer))
-        ):
-            self._owner.picked.emit(float(probe.cutoffs[found[0]]))
+    def _cutoff_near(self, pointer: QPointF, reach: float = math.inf) -> float | None:
+        probe, found = self.figure.probe if self.figure else None, self._nearest(pointer)
+        if not probe or probe.cutoffs is None or not found or found[1] > reach:
+            return None
+        return float(probe.cutoffs[found[0]])
 
     def _over_plot(self, pointer: QPointF) -> bool:
         return bool(self.view.sceneBoundingRect().adjusted(-8, -8, 8, 8).contains(pointer))
 
     @shielded
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._dragging = event.button() == Qt.MouseButton.LeftButton and self._over_plot(event.position())
-        if self._dragging:
-            self.readout.hide()
-            self._owner.released.emit()
-            self._pick(event.position())
+        if event.button() != Qt.MouseButton.LeftButton or not self._over_plot(event.position()):
+            return
+        self._pressed_at = event.position()
+        self.readout.hide()
+        self._owner.released.emit()
+        if (cutoff := self._cutoff_near(event.position(), CLICK_REACH)) is not None:
+            self._owner.clicked.emit(cutoff)
+
+    def _drag(self, start: QPointF, pointer: QPointF) -> None:
+        # A hand that slips during a click has not begun a drag.
+        self._dragging |= (pointer - start).manhattanLength() >= QGuiApplication.styleHints().startDragDistance()
+        if self._dragging and (cutoff := self._cutoff_near(pointer)) is not None:
+            self._owner.dragged.emit(cutoff)
 
     @shielded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pointer = event.position()
-        if self._dragging:
-            return self._pick(pointer)
+        if self._pressed_at is not None:
+            return self._drag(self._pressed_at, pointer)
         probe = self.figure.probe if self.figure and self._over_plot(pointer) else None
         self.viewport().setCursor(
             Qt.CursorShape.PointingHandCursor if probe and probe.cutoffs is not None else Qt.CursorShape.ArrowCursor
@@ -109,7 +116,7 @@ class _LiveChart(Chart):
 
     @shielded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._dragging = False
+        self._pressed_at, self._dragging = None, False
         self._owner.released.emit()
 
     @shielded
@@ -147,7 +154,8 @@ class _LiveChart(Chart):
 
 
 class PlotView(Card):
-    picked = Signal(float)
+    clicked = Signal(float)
+    dragged = Signal(float)
     released = Signal()
     stepped = Signal(bool, bool)
     """Whether the key pointed up or right, and whether that is along a curve rather than along the scores."""

@@ -14,7 +14,7 @@ from fourfold.analysis.cache import Store
 from fourfold.analysis.results import Analysis, analyse
 from fourfold.parallel import Progress
 from fourfold.project.project import Project
-from fourfold.reading.source import DataFile
+from fourfold.reading.source import DataFile, Stamp
 from fourfold.report.wording import display
 from fourfold.sample.dataset import Dataset
 from fourfold.stats.curve.cutoffs import CHOSEN
@@ -46,6 +46,8 @@ class Document(QObject):
         self.history = History(Project())
         self.saved: Project | None = self.project
         self.path: Path | None = None
+        self.stamp: Stamp | None = None
+        """Of the file at `path`, when this window last read or wrote it."""
         self.analysis = Analysis(self.project)
         self.shown: Analysis | None = None
         """The latest analysis of this input that had results. It is outdated unless it is `analysis`."""
@@ -64,8 +66,7 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        """Merely looking at another kind of input is nothing to save."""
-        return self.saved is None or replace(self.project, source=self.saved.source) != self.saved
+        return self.project != self.saved
 
     @property
     def outdated(self) -> bool:
@@ -85,6 +86,10 @@ class Document(QObject):
         if dropped:
             self.changed.emit()
 
+    def abandon(self, gesture: Hashable) -> None:
+        self.history.abandon(gesture)
+        self.resume()
+
     def undo(self) -> None:
         self.history.move(-1)
         self.resume()
@@ -93,16 +98,23 @@ class Document(QObject):
         self.history.move(1)
         self.resume()
 
-    def load(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
+    def load(
+        self, project: Project, path: Path | None = None, stamp: Stamp | None = None, unsaved: bool = False
+    ) -> None:
         """Starts afresh on another project."""
         self.history, self.store, self.shown = History(project), Store(), None
-        self.saved, self.path = None if unsaved else project, path
+        self.saved, self.path, self.stamp = None if unsaved else project, path, stamp
         self.resume()
         self.loaded.emit()
 
-    def mark_saved(self, project: Project, path: Path) -> None:
-        self.saved, self.path = project, path
+    def mark_saved(self, project: Project, path: Path, stamp: Stamp) -> None:
+        self.saved, self.path, self.stamp = project, path, stamp
         self.changed.emit()
+
+    def require_valid_entries(self) -> None:
+        """Refuses to write anything while what is on show is not what the project holds."""
+        for mistake in self.mistakes.values():
+            raise InputError(f"Correct the marked entry first. {mistake}")
 
     def mark_mistake(self, field: Hashable, message: str) -> None:
         """An empty message clears it."""

@@ -29,6 +29,12 @@ class History:
     def end_gesture(self) -> None:
         self.gesture = None
 
+    def abandon(self, gesture: Hashable) -> None:
+        """Forgets the step that this gesture is still making."""
+        if self.gesture == gesture and self._at:
+            self.move(-1)
+            del self._projects[self._at + 1 :]
+
     def record(self, project: Project, gesture: Hashable = None) -> None:
         """Edits in a row with the same `gesture`, such as one drag, are one step."""
         if project == self.current:

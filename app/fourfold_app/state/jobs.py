@@ -32,6 +32,8 @@ class Job:
     label: str
     done: Callable[[Any], object]
     failed: Callable[[Exception], object]
+    writes: bool = False
+    """Whether it is a step towards a file that the user asked for."""
     fraction: float = 0.0
     cancelled: bool = False
     outcome: tuple[Any, Exception | None] | None = None
@@ -72,6 +74,7 @@ class Jobs(QObject):
     """`failed` hears of every error; one that is not an `InputError` is then raised, to reach the crash dialog."""
 
     changed = Signal()
+    write_failed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -86,8 +89,9 @@ class Jobs(QObject):
         work: Callable[[Progress], Any] | Steps,
         done: Callable[[Any], object] = _ignore,
         failed: Callable[[Exception], object] = _ignore,
+        writes: bool = False,
     ) -> Job:
-        job = Job(label, done, failed)
+        job = Job(label, done, failed, writes)
         if isinstance(work, Generator):
             job.steps = work
         else:
@@ -101,6 +105,10 @@ class Jobs(QObject):
         self.changed.emit()
         return job
 
+    @property
+    def writing(self) -> bool:
+        return any(job.writes and not job.cancelled for job in self.running)
+
     def _poll(self) -> None:
         for job in list(self.running):
             if job.steps and not job.outcome:
@@ -113,8 +121,7 @@ class Jobs(QObject):
             self._timer.stop()
         self.changed.emit()
 
-    @staticmethod
-    def _deliver(job: Job, value: Any, error: Exception | None) -> None:
+    def _deliver(self, job: Job, value: Any, error: Exception | None) -> None:
         done, failed = job.done, job.failed
         # Whoever keeps the job must not keep its result alive too.
         job.outcome = job.steps = None
@@ -124,6 +131,8 @@ class Jobs(QObject):
         if error is None:
             done(value)
             return
+        if job.writes:
+            self.write_failed.emit()
         failed(error)
         if not isinstance(error, InputError):
             raise error

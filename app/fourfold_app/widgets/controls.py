@@ -126,6 +126,17 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QM
     return box
 
 
+def ask(parent: QWidget, question: str, *answers: str) -> str | None:
+    """The answer that was pressed, or None for Cancel. The first is the default."""
+    box = message_box(parent, QMessageBox.Icon.Question, question)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    box.deleteLater()
+    return next((answer for answer, own in zip(answers, buttons, strict=True) if own is box.clickedButton()), None)
+
+
 def complain(parent: QWidget, error: Exception) -> None:
     """Says why something was refused. Other errors have the crash dialog."""
     if not isinstance(error, InputError):

@@ -124,6 +124,8 @@ class Field(QWidget):
             self._document.edit(self._edited(text), id(self))
             self._mark("")
         except InputError as error:
+            # On the way to 1,200 the text read as 1.2, which the user never meant.
+            self._document.abandon(id(self))
             self._mark(str(error))
         finally:
             self._typing = False

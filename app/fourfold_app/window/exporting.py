@@ -1,5 +1,6 @@
 """Writing files from the window, off its thread."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,8 +12,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from fourfold import InputError
 from fourfold.analysis.results import finish
-from fourfold.atomic_write import protect_data, write_files
+from fourfold.atomic_write import write_files
 from fourfold.parallel import Progress
+from fourfold.project.protection import protect_data
+from fourfold.reading.source import DataFile, Stamp
 from fourfold.report.contents import Report, build_report
 from fourfold.report.writers.csv_report import csv_bytes
 from fourfold.report.writers.listings import Listing, write_listings
@@ -20,13 +23,12 @@ from fourfold_app.pdf.printout import Printout
 from fourfold_app.state.document import Document
 from fourfold_app.state.jobs import Job
 from fourfold_app.state.preferences import Preferences
-from fourfold_app.widgets.controls import complain
+from fourfold_app.widgets.controls import ask, complain
 
 FILTERS = {"csv": "CSV", "pdf": "PDF", "png": "PNG image", "svg": "SVG image", "fourfold": "Fourfold project"}
 
 
 def ask_target(parent: QWidget, name: str, suffix: str) -> Path | None:
-    """The dialog adds the suffix itself, so that it asks before replacing the file that is really written."""
     preferences = Preferences()
     dialog = QFileDialog(
         parent, "Save as", preferences.text("folder", str(Path.home())), f"{FILTERS[suffix]} (*.{suffix})"
@@ -36,9 +38,20 @@ def ask_target(parent: QWidget, name: str, suffix: str) -> Path | None:
     dialog.selectFile(re.sub(r'[\\/:*?"<>|]', "", name)[:100] + f".{suffix}")
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
-    if chosen:
-        preferences.setValue("folder", str(chosen.parent))
-    return chosen
+    if not chosen:
+        return None
+    preferences.setValue("folder", str(chosen.parent))
+    return with_suffix(parent, chosen, suffix)
+
+
+def with_suffix(parent: QWidget, chosen: Path, suffix: str) -> Path | None:
+    """The file dialog takes the ".2" of "study v1.2" for a suffix, so it neither adds ours nor asks about that file."""
+    if chosen.suffix.lower() == f".{suffix}":
+        return chosen
+    path = chosen.with_name(f"{chosen.name}.{suffix}")
+    if os.path.lexists(path) and ask(parent, f"{path.name} already exists. Replace it?", "Replace") is None:
+        return None
+    return path
 
 
 def suggested_name(document: Document, what: str = "") -> str:
@@ -57,8 +70,10 @@ def write(
     document: Document,
     path: Path,
     writer: Callable[[BinaryIO, Progress], object],
-    then: Callable[[], object] = lambda: None,
+    then: Callable[[Stamp], object] = lambda _: None,
+    after: Job | None = None,
 ) -> Job:
+    """`after` is an earlier write that must land first."""
     window, dataset = document.window, document.project.dataset
     origin = document.origins.get(dataset) if dataset else None
 
@@ -67,22 +82,26 @@ def write(
         # The last chance for Cancel to keep the earlier file.
         progress(1)
 
-    def work(progress: Progress) -> None:
+    def work(progress: Progress) -> Stamp:
+        if after:
+            after.ended.wait()
         protect_data(path, dataset, origin.path if origin else None)
         write_files({path: partial(fill, progress)})
+        return DataFile.at(path).stamp()
 
-    def done(_: None) -> None:
+    def done(stamp: Stamp) -> None:
         document.said.emit(f"Saved {path.name}")
-        then()
+        then(stamp)
 
-    return document.jobs.start(f"Writing {path.name}", work, done, lambda error: complain(window, error))
+    return document.jobs.start(f"Writing {path.name}", work, done, partial(complain, window), writes=True)
 
 
 def require_results(document: Document) -> None:
     """Refuses to export while what is on show is not what was entered."""
     project = document.project
     typed = project.tables[project.current] if project.source == "counts" else project.ratings
-    for mistake in (*document.mistakes.values(), *(typed.read()[1].values() if project.source != "file" else ())):
+    document.require_valid_entries()
+    for mistake in typed.read()[1].values() if project.source != "file" else ():
         raise InputError(f"Correct the marked entry first. {mistake}")
     if not document.analysis.classifiers and not document.analysis.pending:
         raise document.analysis.problem or InputError(
@@ -115,9 +134,11 @@ def export_pdf(document: Document, path: Path, report: Report | None = None) -> 
         write(document, path, lambda stream, _: stream.write(content))
 
     def typeset(report: Report) -> None:
-        document.jobs.start(f"Writing {path.name}", Printout(replace(report, options=options)).write(), save, failed)
+        document.jobs.start(
+            f"Writing {path.name}", Printout(replace(report, options=options)).write(), save, failed, writes=True
+        )
 
     if report:
         typeset(report)
     else:
-        document.jobs.start(f"Writing {path.name}", reporter(document), typeset, failed)
+        document.jobs.start(f"Writing {path.name}", reporter(document), typeset, failed, writes=True)

@@ -12,7 +12,7 @@ from fourfold import InputError
 from fourfold.parallel import Progress
 from fourfold.project.project import Project
 from fourfold.project.project_file import is_project, read_project, write_project
-from fourfold.reading.source import DataFile
+from fourfold.reading.source import DataFile, Stamp
 from fourfold.sample.dataset import Choices, Dataset, Layout
 from fourfold.samples import SAMPLE_FILES, SAMPLES
 from fourfold_app.importer.dialog import ImportDialog
@@ -20,13 +20,14 @@ from fourfold_app.state.document import Document
 from fourfold_app.state.jobs import Job
 from fourfold_app.state.preferences import Preferences, Recent
 from fourfold_app.state.recovery import Recovery, abandoned
-from fourfold_app.widgets.controls import complain, message_box
+from fourfold_app.widgets.controls import ask, complain, message_box
 from fourfold_app.window import exporting
 
 OPENABLE = (
     "Data and projects (*.csv *.tsv *.txt *.tab *.dat *.xlsx *.xlsm *.xls *.ods *.parquet *.fourfold);;All files (*)"
 )
 Button = QMessageBox.StandardButton
+SAVE_AS, REPLACE = "Save as…", "Replace"
 
 
 def _read(file: DataFile, layout: Layout, choices: Choices, progress: Progress) -> Dataset:
@@ -74,8 +75,10 @@ class FileCommands:
         elif answer == Button.Save:
             self.save(then=lambda: self.when_safe(proceed))
 
-    def _replace(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
-        load = partial(self._document.load, project, path, unsaved)
+    def _replace(
+        self, project: Project, path: Path | None = None, stamp: Stamp | None = None, unsaved: bool = False
+    ) -> None:
+        load = partial(self._document.load, project, path, stamp, unsaved)
         given_up, self._given_up = self._given_up, None
         if self._document.project is given_up:
             load()
@@ -116,14 +119,14 @@ class FileCommands:
         """With `recent`, a data file is read with the choices made last time."""
         try:
             file = DataFile.at(path := path.absolute())
-            saved = is_project(file)
+            saved, stamp = is_project(file), file.stamp()
         except InputError as error:
             return self._complain(error)
         self._preferences.setValue("folder", str(path.parent))
 
         def opened(project: Project) -> None:
             self._preferences.remember(Recent(str(path)))
-            self._replace(project, path)
+            self._replace(project, path, stamp)
 
         if saved:
             return self._ask_first(lambda: self._start(f"Opening {file.name}", partial(read_project, file), opened))
@@ -158,7 +161,7 @@ class FileCommands:
         if file.path:
             self._preferences.remember(Recent(str(file.path), dataset.about.layout, dataset.about.choices))
         if fresh:
-            self._replace(Project().with_dataset(dataset), unsaved=not file.path)
+            self._replace(Project().with_dataset(dataset), unsaved=True)
         else:
             self._document.edit(self._document.project.with_dataset(dataset))
 
@@ -177,29 +180,42 @@ class FileCommands:
     def reload(self) -> None:
         self._again(self._read_again)
 
+    def _changed_elsewhere(self, path: Path) -> bool:
+        return path.is_file() and DataFile.at(path).stamp() != self._document.stamp
+
+    def _save_target(self, rename: bool) -> Path | None:
+        document = self._document
+        # A save that is still under way has changed the file, but this window has yet to hear of it.
+        own_change = self._saving in document.jobs.running
+        if document.path and not rename:
+            if own_change or not self._changed_elsewhere(document.path):
+                return document.path
+            question = f"{document.path.name} has been changed elsewhere. Replacing it would erase that change."
+            answer = ask(self._window, question, SAVE_AS, REPLACE)
+            if answer != SAVE_AS:
+                return document.path if answer == REPLACE else None
+        return exporting.ask_target(self._window, exporting.suggested_name(document), "fourfold")
+
     def save(self, rename: bool = False, then: Callable[[], object] = lambda: None) -> None:
         document = self._document
-        path = document.path
-        if rename or not path:
-            path = exporting.ask_target(self._window, exporting.suggested_name(document), "fourfold")
+        try:
+            document.require_valid_entries()
+            path = self._save_target(rename)
+        except InputError as error:
+            return self._complain(error)
         if not path:
-            return
-        project, history, earlier = document.project, document.history, self._saving
+            return None
+        project, history = document.project, document.history
         document.end_gesture()
 
-        def write(stream: Any, progress: Progress) -> None:
-            # Two saves must land in the order that they were asked for.
-            if earlier:
-                earlier.ended.wait()
-            write_project(project, stream, progress)
-
-        def done() -> None:
+        def done(stamp: Stamp) -> None:
             self._preferences.remember(Recent(str(path)))
             if document.history is history:
-                document.mark_saved(project, path)
+                document.mark_saved(project, path, stamp)
             then()
 
-        self._saving = exporting.write(document, path, write, done)
+        self._saving = exporting.write(document, path, partial(write_project, project), done, after=self._saving)
+        return None
 
     def offer_recovery(self) -> bool:
         """Whether the user took back work left by a crash."""

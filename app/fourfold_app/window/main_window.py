@@ -59,6 +59,9 @@ class Window(QMainWindow):
         self.commands: dict[str, QAction] = {}
         self._build_menus()
         self._leaving = False
+        self._closing_after_writes = False
+        self.document.jobs.changed.connect(self._close_if_written)
+        self.document.jobs.write_failed.connect(self._stay)
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))
         if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
@@ -163,8 +166,21 @@ class Window(QMainWindow):
         self._leaving = True
         QTimer.singleShot(0, self, self.close)
 
+    def _stay(self) -> None:
+        self._closing_after_writes = False
+
+    def _close_if_written(self) -> None:
+        if self._closing_after_writes and not self.document.jobs.writing:
+            self._closing_after_writes = False
+            QTimer.singleShot(0, self, self.close)
+
     @shielded
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document.jobs.writing:
+            self._closing_after_writes = True
+            self.document.said.emit("Fourfold will close when the file has been written.")
+            event.ignore()
+            return
         if not self._leaving:
             self.files.when_safe(self._leave)
         event.setAccepted(self._leaving)

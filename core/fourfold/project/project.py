@@ -47,7 +47,7 @@ class ReportOptions:
 class Project:
     """All three kinds of input are kept, so that switching between them loses nothing; `source` is in use."""
 
-    source: Source = "counts"
+    source: Source = field(default="counts", compare=False)
     tables: tuple[TypedTable, ...] = (TypedTable(),)
     classes: tuple[str, str] = ("Positive", "Negative")
     ratings: Ratings = Ratings()
@@ -57,7 +57,7 @@ class Project:
     settings: Settings = Settings()
     report: ReportOptions = ReportOptions()
     focus: int = field(default=0, compare=False)
-    """The table or classifier that the window shows. Changing it is not an edit."""
+    """The table or classifier that the window shows. Changing it, or `source`, is not an edit."""
 
     @property
     def data(self) -> Dataset | None:

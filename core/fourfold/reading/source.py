@@ -12,6 +12,8 @@ from fourfold.errors import InputError
 from fourfold.parallel import Progress, unwatched
 
 PASTED = "Pasted table"
+Stamp = tuple[int, int]
+"""A file's size, and the time of its last change."""
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,11 @@ class DataFile:
 
     @staticmethod
     def at(path: Path) -> "DataFile":
-        if not path.is_file():
-            raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
+        try:
+            if not path.is_file():
+                raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
         return DataFile(path.name.encode(errors="replace").decode(), path)
 
     @staticmethod
@@ -38,8 +43,7 @@ class DataFile:
         except OSError as error:
             raise InputError(f"{self.name} cannot be read: {error.strerror or error}.") from error
 
-    def stamp(self) -> tuple[int, int]:
-        """The size, and the time of the last change."""
+    def stamp(self) -> Stamp:
         with self.open():
             status = self.path.stat() if self.path else None
         return (status.st_size, status.st_mtime_ns) if status else (len(self.content), 0)

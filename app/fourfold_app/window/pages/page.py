@@ -37,10 +37,17 @@ class Page(QWidget):
     def plot(self) -> PlotView:
         """A plot that moves the cut-off."""
         view, document = PlotView(lambda figure: ImageDialog(self.document, figure).open()), self.document
-        view.picked.connect(lambda value: document.pick_cutoff(value, DRAG))
+        view.clicked.connect(self._click)
+        view.dragged.connect(lambda value: document.pick_cutoff(value, DRAG))
         view.released.connect(document.end_gesture)
         view.stepped.connect(self._step)
         return view
+
+    def _click(self, cutoff: float) -> None:
+        """A value that the user specified gives way only to a drag."""
+        shown = self.document.shown
+        if shown and shown.focus.scored and shown.focus.scored.data_driven:
+            self.document.pick_cutoff(cutoff, DRAG)
 
     def _step(self, forward: bool, along_curve: bool) -> None:
         # Along a curve, up and right call more subjects positive.
