@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
 )
 
 from driver import Driver
-from fourfold.analysis.results import finish
-from fourfold.report.sections import overview
+from fourfold.analysis import metrics
+from fourfold.analysis.analyse import finish
 from fourfold.report.wording import display
 from fourfold.samples import SAMPLES
 from fourfold_app.plots.plot_view import PlotView
@@ -125,7 +125,7 @@ class Soak:
         app, project = self.app, self.app.document.project
         if app.results.headline.isVisible() and not app.results.veil.isVisible():
             fresh = finish(project.with_settings(resamples=0)).focus
-            assert app.headline() == {e.name: display.parts(e.result, e.style)[0] for e in overview.headline(fresh)}
+            assert app.headline() == {e.name: display.parts(e.result, e.style)[0] for e in metrics.headline(fresh)}
             self.checked += 1
 
     def close_during_work(self):

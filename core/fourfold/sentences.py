@@ -1,4 +1,4 @@
-"""Counts and lists inside sentences."""
+"""Numbers and lists inside sentences."""
 
 from collections.abc import Sequence
 
@@ -15,3 +15,13 @@ def quoted(texts: list[str], most: int = 8) -> str:
     """The first few texts, for a message."""
     listed = ", ".join(f'"{text if len(text) <= 60 else text[:60] + "…"}"' for text in texts[:most])
     return listed + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same double."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def percent(share: float) -> str:
+    """A share that the user gave, such as a level."""
+    return f"{share * 100:.10g}%"

@@ -129,7 +129,7 @@ def test_resampling_fills_in_and_can_be_cancelled(app, study):
 
 
 def test_outdated_numbers_are_dimmed_until_the_worker_has_new_ones(app, study, monkeypatch):
-    monkeypatch.setattr("fourfold.analysis.results.INLINE_SCORES", 0)
+    monkeypatch.setattr("fourfold.analysis.analyse.INLINE_SCORES", 0)
     app.open(study)
     app.pick(app.inputs.cutoff.direction, True)
     assert app.results.veil.isVisible() and app.headline()["AUC"] == "0.781"

@@ -9,7 +9,7 @@ import pypdf
 import pytest
 from PySide6.QtGui import QGuiApplication, QImage
 
-from fourfold.analysis.results import finish
+from fourfold.analysis.analyse import finish
 from fourfold.project.project import ReportOptions
 from fourfold.report.contents import build_report
 from fourfold.samples import SAMPLES, WISCONSIN

@@ -11,8 +11,8 @@ import pytest
 from scipy import optimize, special, stats
 
 import fourfold
-from fourfold.analysis.results import finish
-from fourfold.report.sections.compare import contrasts
+from fourfold.analysis.analyse import finish
+from fourfold.analysis.comparison import contrasts
 from fourfold.stats.calibration.calibration import calibrate, net_benefit
 from fourfold.stats.curve.comparison import paired_variances, unpaired_delong
 from fourfold.stats.curve.curve import Curve

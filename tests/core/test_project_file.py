@@ -12,12 +12,11 @@ import numpy as np
 import pytest
 
 from fourfold import InputError
-from fourfold.analysis.results import finish
+from fourfold.analysis.analyse import finish
 from fourfold.atomic_write import write_files
 from fourfold.project.project import Options, ReportOptions, Settings
 from fourfold.project.project_file import read_project, write_project
 from fourfold.reading.source import DataFile
-from fourfold.report.contents import build_report
 from fourfold.report.writers.csv_report import csv_text
 from fourfold.samples import SAMPLES
 from fourfold.stats.curve.steps import PartialRange
@@ -45,7 +44,7 @@ def rewritten(name, change):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_project_reopens_with_the_same_report(name):
     project = SAMPLES[name]().with_settings(resamples=200, prevalence=0.1)
-    assert csv_text(build_report(finish(opened(saved(project))))) == csv_text(build_report(finish(project)))
+    assert csv_text(finish(opened(saved(project)))) == csv_text(finish(project))
 
 
 def test_format_1_opens_whole():

@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 
 from fourfold import InputError, Result
+from fourfold.analysis.analyse import analyse, finish
 from fourfold.analysis.cache import Store
-from fourfold.analysis.results import analyse, finish
+from fourfold.analysis.measure import flattened
+from fourfold.analysis.metrics import families
 from fourfold.project.project import Project
 from fourfold.project.typed import TypedTable
 from fourfold.report.blocks import Table
 from fourfold.report.contents import build_report
-from fourfold.report.sections.overview import metrics_table
 from fourfold.report.wording import display
 from fourfold.report.wording.glossary import explain
 from fourfold.report.writers.csv_report import csv_text
@@ -28,7 +29,7 @@ from support import HOSTILE, near, project_of
 
 
 def rows_of(project):
-    return list(csv.DictReader(io.StringIO(csv_text(build_report(finish(project))))))
+    return list(csv.DictReader(io.StringIO(csv_text(finish(project)))))
 
 
 def figures(project):
@@ -68,11 +69,11 @@ def test_a_printed_cutoff_gives_the_same_counts_when_typed_back(lower):
 
 
 def test_every_row_of_the_metrics_is_explained():
-    analysis = finish(
+    results = finish(
         SAMPLES["CT ratings (Hanley and McNeil)"]().with_settings(partial=PartialRange("sensitivity", 0.9, 1))
     )
-    assert all(explain(analysis.focus, e.key).meaning for e in metrics_table(analysis, analysis.focus).entries)
-    assert explain(analysis.focus, "sensitivity").formula == "TP / (TP + FN) = 44 / (44 + 7) = 86.3%"
+    assert all(explain(results.focus, e.key).meaning for e in flattened(families(results.focus)))
+    assert explain(results.focus, "sensitivity").formula == "TP / (TP + FN) = 44 / (44 + 7) = 86.3%"
 
 
 def test_the_rating_table_gives_the_published_auc_and_each_categorys_ratio():
@@ -223,14 +224,14 @@ def test_the_threshold_table_has_every_cutoff_as_the_metrics_give_it():
 def test_a_users_text_never_becomes_a_formula_or_markup():
     text = f"truth,{HOSTILE},@g\n+a,3,-x\n+a,1,=y\n-b,2,-x\n-b,0,=y\n"
     project = project_of(text, scores=(HOSTILE,), group="@g", positive=("+a",))
-    analysis = finish(replace(project, report=replace(project.report, title="=A1")))
-    report, texts = build_report(analysis), []
-    for listing in (thresholds(analysis.focus), CellRows.of(analysis.data, analysis.focus, "tp")):
+    results = finish(replace(project, report=replace(project.report, title="=A1")))
+    report, texts = build_report(results), []
+    for listing in (thresholds(results.focus), CellRows.of(results.data, results.focus, "tp")):
         write_listings([listing], stream := io.BytesIO())
         texts.append(stream.getvalue().decode("utf-8-sig"))
     tables = [block for _, blocks in report.parts.values() for block in blocks if isinstance(block, Table)]
-    cells = [cell for text in (csv_text(report), *texts) for row in csv.reader(io.StringIO(text)) for cell in row]
+    cells = [cell for text in (csv_text(results), *texts) for row in csv.reader(io.StringIO(text)) for cell in row]
     cells += [cell for table in tables for cell in for_pasting(table)[0].replace("\n", "\t").split("\t")]
-    assert all(f"'{HOSTILE}" in text for text in (csv_text(report), *texts))
+    assert all(f"'{HOSTILE}" in text for text in (csv_text(results), *texts))
     assert [cell for cell in cells if cell[:1] in tuple("=+-@") and not cell[1:2].isdigit()] == []
     assert not any("<b>" in for_pasting(table)[1] for table in tables)

@@ -74,7 +74,7 @@ class _Check:
         exporting.export_pdf(document, pdf)
         self.wait(f"exporting {name}", pdf.exists)
         analysis = document.analysis
-        csv_bytes(exporting.reporter(document)(unwatched))
+        csv_bytes(exporting.completer(document)(unwatched))
         for kind in ("png", "svg", "pdf"):
             image_bytes(main_figure(analysis, None), kind, QSizeF(100, 100), 96)
         listings = [thresholds(c) for c in analysis.classifiers if c.scored]

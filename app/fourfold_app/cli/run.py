@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from fourfold import InputError
-from fourfold.analysis.results import finish
+from fourfold.analysis.analyse import finish
 from fourfold.atomic_write import Writer, write_files
 from fourfold.project import parsing
 from fourfold.project.project import Project
@@ -161,10 +161,10 @@ def _execute(options: Namespace) -> None:
         if from_project and name != "save":
             protect_data(path, None, source)
         protect_data(path, project.dataset, None if from_project else source)
-    report = build_report(finish(project))
-    listings = [thresholds(c) for c in report.analysis.classifiers if c.scored and "thresholds" in targets]
+    results = finish(project)
+    listings = [thresholds(c) for c in results.classifiers if c.scored and "thresholds" in targets]
     writers: dict[str, Writer] = {
-        "csv": lambda stream: stream.write(csv_bytes(report)),
+        "csv": lambda stream: stream.write(csv_bytes(results)),
         "thresholds": lambda stream: write_listings(listings, stream),
         "save": lambda stream: write_project(project, stream),
     }
@@ -174,14 +174,14 @@ def _execute(options: Namespace) -> None:
         start_qt(headless=True)
         from fourfold_app.pdf.printout import pdf_bytes
 
-        writers["pdf"] = lambda stream: stream.write(pdf_bytes(report))
+        writers["pdf"] = lambda stream: stream.write(pdf_bytes(build_report(results)))
     write_files({path: writers[name] for name, path in targets.items() if path != STANDARD_OUTPUT})
     if targets.get("thresholds") == STANDARD_OUTPUT:
         write_listings(listings, sys.stdout.buffer, mark=False)
     elif options.csv == STANDARD_OUTPUT:
-        sys.stdout.buffer.write(csv_text(report).encode(errors="replace"))
+        sys.stdout.buffer.write(csv_text(results).encode(errors="replace"))
     elif not targets:
-        print(report_text(report))
+        print(report_text(build_report(results)))
     sys.stdout.flush()
 
 

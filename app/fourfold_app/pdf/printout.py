@@ -76,7 +76,7 @@ class Printout:
         yield from paragraphs(report.summary, print_font(9.5), width, gap=3)
         yield Piece(SPACE)
         counts, headline, figure = report.opening
-        classifiers = len(report.analysis.classifiers)
+        classifiers = len(report.results.classifiers)
         tables = [*counts, headline] if classifiers == 1 else counts
         left = stacked(piece for table in tables for piece in self._table(table, self._half))
         yield beside(left, self._figure(figure, self._half, OPENING_HEIGHT), self._half + GUTTER)

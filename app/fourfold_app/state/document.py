@@ -10,13 +10,14 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from fourfold import InputError
+from fourfold.analysis.analyse import analyse
 from fourfold.analysis.cache import Store
-from fourfold.analysis.results import Analysis, analyse
+from fourfold.analysis.results import Results
 from fourfold.parallel import Progress
 from fourfold.project.project import Project
 from fourfold.reading.source import DataFile, Stamp
-from fourfold.report.wording import display
 from fourfold.sample.dataset import Dataset
+from fourfold.sentences import exact
 from fourfold.stats.curve.cutoffs import CHOSEN
 from fourfold_app.state.history import History
 from fourfold_app.state.jobs import Cancelled, Job, Jobs
@@ -48,8 +49,8 @@ class Document(QObject):
         self.path: Path | None = None
         self.stamp: Stamp | None = None
         """Of the file at `path`, when this window last read or wrote it."""
-        self.analysis = Analysis(self.project)
-        self.shown: Analysis | None = None
+        self.analysis = Results(self.project)
+        self.shown: Results | None = None
         """The latest analysis of this input that had results. It is outdated unless it is `analysis`."""
         self.mistakes: dict[Hashable, str] = {}
         """Entries that could not be put in the project, by field."""
@@ -123,7 +124,7 @@ class Document(QObject):
             self.changed.emit()
 
     def pick_cutoff(self, value: float, gesture: Hashable = None) -> None:
-        self.edit(self.project.with_options(self.project.current, cutoff=f"{CHOSEN}:{display.exact(value)}"), gesture)
+        self.edit(self.project.with_options(self.project.current, cutoff=f"{CHOSEN}:{exact(value)}"), gesture)
 
     def step_cutoff(self, upward: bool) -> None:
         """To the next observed score."""

@@ -11,7 +11,8 @@ from typing import BinaryIO
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from fourfold import InputError
-from fourfold.analysis.results import finish
+from fourfold.analysis.analyse import finish
+from fourfold.analysis.results import Results
 from fourfold.atomic_write import write_files
 from fourfold.parallel import Progress
 from fourfold.project.protection import protect_data
@@ -109,16 +110,20 @@ def require_results(document: Document) -> None:
         )
 
 
-def reporter(document: Document) -> Callable[[Progress], Report]:
+def completer(document: Document) -> Callable[[Progress], Results]:
     """Work for another thread that completes the analysis as it stands now."""
-    project, store = document.project, document.store.copy()
-    return lambda progress: build_report(finish(project, store, progress))
+    return partial(finish, document.project, document.store.copy())
+
+
+def reporter(document: Document) -> Callable[[Progress], Report]:
+    complete = completer(document)
+    return lambda progress: build_report(complete(progress))
 
 
 def export_csv(parent: QWidget, document: Document) -> None:
     if path := ask_target(parent, suggested_name(document, "report"), "csv"):
-        report = reporter(document)
-        write(document, path, lambda stream, progress: stream.write(csv_bytes(report(progress))))
+        complete = completer(document)
+        write(document, path, lambda stream, progress: stream.write(csv_bytes(complete(progress))))
 
 
 def export_listing(parent: QWidget, document: Document, listing: Listing, what: str) -> None:

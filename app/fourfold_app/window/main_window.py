@@ -32,7 +32,7 @@ from fourfold_app.window.dialogs.manual import ManualDialog
 from fourfold_app.window.dialogs.planner import PlannerDialog
 from fourfold_app.window.file_actions import FileCommands
 from fourfold_app.window.inputs.side import Inputs
-from fourfold_app.window.pages.tabs import Results
+from fourfold_app.window.pages.tabs import ResultsPane
 from fourfold_app.window.status import Status
 
 Keys = QKeySequence.StandardKey
@@ -47,7 +47,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.document = Document(self)
         self.files = FileCommands(self.document, self.preferences)
-        self.inputs, self.results = Inputs(self.document, self.files), Results(self.document, self.files)
+        self.inputs, self.results = Inputs(self.document, self.files), ResultsPane(self.document, self.files)
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(side := scrolled(self.inputs))
         splitter.addWidget(self.results)

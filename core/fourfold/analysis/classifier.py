@@ -51,6 +51,15 @@ class Scored:
         return self.cutoff.request.kind != FIXED
 
     @property
+    def sign(self) -> str:
+        return "≥" if self.curve.sign > 0 else "≤"
+
+    @property
+    def next_score(self) -> float | None:
+        """The next observed score short of the cut-off. Any value between the two gives the same table."""
+        return self.curve.neighbour(self.cutoff.value, stricter=False)
+
+    @property
     def in_unit_range(self) -> bool:
         """Whether the scores could be probabilities of being positive."""
         marker, classes = self.marker, (self.curve.positives.values, self.curve.negatives.values)
@@ -71,6 +80,11 @@ class Classifier:
     @property
     def evaluation(self) -> Evaluation:
         return evaluate(self.counts, self.settings.level, self.settings.interval)
+
+    @property
+    def prevalence(self) -> float:
+        """The share of positives in the sample."""
+        return float(self.counts.positives / self.counts.total)
 
     @property
     def scored(self) -> Scored | None:

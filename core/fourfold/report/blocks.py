@@ -1,27 +1,13 @@
-"""Tables and notes: what the window, the PDF, the CSV and the terminal all draw from."""
+"""Tables and notes: what the window, the PDF and the terminal all draw from."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from fourfold.analysis.measure import Measure, stated
 from fourfold.report.figure import Figure
 from fourfold.report.wording import display
-from fourfold.stats.result import Result
-
-
-class Entry(NamedTuple):
-    """One figure, which is one row of the CSV report."""
-
-    key: str
-    name: str
-    result: Result
-    style: display.Style
-    classifier: str = ""
-    group: str = ""
-
-
-def text_entry(key: str, name: str, text: str, classifier: str = "") -> Entry:
-    return Entry(key, name, Result(None, note=text), "text", classifier)
+from fourfold.sentences import percent
 
 
 class Row(NamedTuple):
@@ -33,13 +19,12 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """`align` has `l` or `r` for each column. `entries` are the figures behind the cells, at full precision."""
+    """`align` has `l` or `r` for each column."""
 
     title: str
     columns: tuple[str, ...]
     align: str
     rows: tuple[Row, ...]
-    entries: tuple[Entry, ...] = ()
     footer: str = ""
 
 
@@ -49,26 +34,31 @@ class Note:
     text: str
     code: bool = False
 
+    def statement(self) -> Measure:
+        return stated("text", self.title, self.text.replace("\n", " "))
+
 
 Block = Table | Figure | Note
 
 
-def results_table(title: str, items: Iterable[Entry | str], level: float, footer: str = "") -> Table:
+def results_table(title: str, items: Iterable[Measure | str], level: float, footer: str = "") -> Table:
     """One figure on each row. A text among the entries is a heading."""
-    rows, entries = [], []
+    rows = []
     for item in items:
         if isinstance(item, str):
             rows.append(Row((item,)))
             continue
         remark = "; ".join(filter(None, (item.result.method, item.result.note)))
         rows.append(Row((item.name, *display.parts(item.result, item.style), remark), item.key))
-        entries.append(item)
-    columns = ("Figure", "Value", f"{display.percent(level)} CI", "Method or note")
-    return Table(title, columns, "lrrl", tuple(rows), tuple(entries), footer)
+    columns = ("Figure", "Value", f"{percent(level)} CI", "Method or note")
+    return Table(title, columns, "lrrl", tuple(rows), footer)
 
 
 def grid_table(
-    title: str, columns: Sequence[str], rows: Iterable[tuple[str | tuple[str, str], Sequence[Entry]]], footer: str = ""
+    title: str,
+    columns: Sequence[str],
+    rows: Iterable[tuple[str | tuple[str, str], Sequence[Measure]]],
+    footer: str = "",
 ) -> Table:
     """Several figures on each row, after its name or two names. The reasons for undefined ones go under the table."""
     listed = [((names,) if isinstance(names, str) else names, row) for names, row in rows]
@@ -77,6 +67,4 @@ def grid_table(
     cells = tuple(Row((*names, *(display.with_interval(e.result, e.style) for e in row))) for names, row in listed)
     reasons = dict.fromkeys(e.result.note for e in entries if e.result.value is None and e.result.note)
     why = f"Undefined where {'; or '.join(reasons)}." if reasons else ""
-    return Table(
-        title, tuple(columns), ("l" * named).ljust(len(columns), "r"), cells, entries, f"{footer} {why}".strip()
-    )
+    return Table(title, tuple(columns), ("l" * named).ljust(len(columns), "r"), cells, f"{footer} {why}".strip())

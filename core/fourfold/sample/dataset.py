@@ -1,10 +1,12 @@
 """The rows in use from a file or a rating table, and the account of how they were read."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fourfold.sentences import exact
 from fourfold.stats.result import Floats
 
 MAX_ROWS = 60_000_000
@@ -63,6 +65,16 @@ class Marker:
     categories: tuple[str, ...] = ()
     """The names of scores 1, 2, 3… in a rating table."""
 
+    def spelled(self, value: float) -> str:
+        """An observed score, as the user's data spell it."""
+        for limit, side, sign in ((self.below, -math.inf, "<"), (self.above, math.inf, ">")):
+            if limit is not None and value == math.nextafter(limit, side):
+                return f'"{sign}{exact(limit)}"'
+        number = exact(value).replace("inf", "∞")
+        if value in range(1, len(self.categories) + 1) and (name := self.categories[int(value) - 1]) != number:
+            return f"{number} ({name})"
+        return number.replace("-", "−", 1) if value < 0 else number
+
 
 @dataclass(frozen=True)
 class LeftOut:
@@ -77,6 +89,11 @@ class LeftOut:
     @property
     def rows(self) -> int:
         return self.positives + self.negatives + self.unknown
+
+    @property
+    def where(self) -> str:
+        more = "…" if self.rows > len(self.first_rows) else ""
+        return f"{'rows' if self.rows > 1 else 'row'} {', '.join(map(str, self.first_rows))}{more}"
 
 
 @dataclass(frozen=True)

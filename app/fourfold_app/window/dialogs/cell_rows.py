@@ -1,6 +1,6 @@
 """The rows behind one cell of the 2×2 table."""
 
-from fourfold.report.sections.overview import cell_names
+from fourfold.analysis.metrics import cell_names
 from fourfold.report.wording import display
 from fourfold.report.writers.listings import CellRows
 from fourfold.sentences import counted

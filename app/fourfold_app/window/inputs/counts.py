@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fourfold import InputError
+from fourfold.analysis.metrics import cell_names
 from fourfold.project.project import Project
 from fourfold.project.typed import TypedTable
 from fourfold.reading.pasting import pasted_table
-from fourfold.report.sections.overview import cell_names
 from fourfold.sample.dataset import MAX_CLASSIFIERS
 from fourfold.stats.table.counts import Counts
 from fourfold_app.state.document import Document

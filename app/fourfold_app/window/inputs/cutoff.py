@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from fourfold.project.parsing import parse_cutoff, parse_number
 from fourfold.project.project import Project
 from fourfold.report.wording import display
+from fourfold.sentences import exact
 from fourfold.stats.curve.cutoffs import CHOSEN, FIXED, RULES
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import choice, label, select, show_text
@@ -26,7 +27,7 @@ class CutoffPanel(QWidget):
         )
         self.rule = choice("Rule for the cut-off", ((name, key) for key, name in KINDS.items()), self._choose_rule)
         self.target = Field(document, "Target", lambda text: self._with_cutoff(f"{self.rule.currentData()}:{text}"))
-        self.value = Field(document, "Cut-off", lambda text: self._with_cutoff(display.exact(parse_number(text))))
+        self.value = Field(document, "Cut-off", lambda text: self._with_cutoff(exact(parse_number(text))))
         self.value.entry.setToolTip("Type a value, or press Up and Down to step through the observed scores.")
         self.value.entry.stepped.connect(document.step_cutoff)
         self.value.entry.returnPressed.connect(self._confirm_value)
@@ -82,9 +83,7 @@ class CutoffPanel(QWidget):
         )
         self.target.show_value(options.cutoff.partition(":")[2] if rule else "")
         self._value_name.setText(f"Cut-off {'≤' if options.lower else '≥'}")
-        self.value.show_value(
-            display.exact(display.cutoff_value(column)) if column else "" if rule else display.exact(request.number)
-        )
+        self.value.show_value(exact(display.cutoff_value(column)) if column else "" if rule else exact(request.number))
         show_text(self.problem, str(analysis.problem or ""))
         if column:
             self.probabilities.setVisible(column.in_unit_range and not project.settings.no_reference)

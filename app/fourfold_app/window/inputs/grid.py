@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
+from fourfold.analysis.metrics import cell_names
 from fourfold.project.project import Project
-from fourfold.report.sections.overview import axis_names, cell_names
+from fourfold.report.sections.overview import axis_names
 from fourfold.stats.table.counts import Counts
 from fourfold_app.widgets.controls import ElidedLabel, button, label
 

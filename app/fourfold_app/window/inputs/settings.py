@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QToolButton, QWidget
 
 from fourfold.project import parsing
 from fourfold.project.project import Project
-from fourfold.report.wording import display
+from fourfold.sentences import percent
 from fourfold.stats.curve.auc import AUC_INTERVALS
 from fourfold.stats.table.proportions import PROPORTION_METHODS
 from fourfold_app.state.document import Document
@@ -41,7 +41,7 @@ def prevalence_field(document: Document) -> SettingField:
     def read(text: str) -> float | None:
         return parsing.parse_share(text) if text.strip() else None
 
-    return SettingField(document, "prevalence", "Prevalence", read, display.percent, "such as 2% or 0.02")
+    return SettingField(document, "prevalence", "Prevalence", read, percent, "such as 2% or 0.02")
 
 
 class SettingsPanel(QWidget):
@@ -49,7 +49,7 @@ class SettingsPanel(QWidget):
         super().__init__()
         self._document = document
         self.fields = {
-            "level": SettingField(document, "level", "Confidence level", parsing.parse_level, display.percent),
+            "level": SettingField(document, "level", "Confidence level", parsing.parse_level, percent),
             "prevalence": prevalence_field(document),
             "resamples": SettingField(document, "resamples", "Resamples", parsing.parse_resamples, str),
             "seed": SettingField(document, "seed", "Seed", parsing.parse_count, str),
@@ -125,5 +125,5 @@ class SettingsPanel(QWidget):
         for key, widget in self.choices.items():
             select(widget, getattr(settings, key))
         select(self.partial_axis, span.axis if span else "")
-        self.partial_range.show_value(f"{display.percent(span.low)[:-1]}-{display.percent(span.high)}" if span else "")
+        self.partial_range.show_value(f"{percent(span.low)[:-1]}-{percent(span.high)}" if span else "")
         self.no_reference.setChecked(settings.no_reference)

@@ -1,6 +1,6 @@
 """The tabs for choosing a cut-off: four linked plots, and the table of every cut-off."""
 
-from fourfold.analysis.results import Analysis
+from fourfold.analysis.results import Results
 from fourfold.report.sections import cutoff, overview
 from fourfold.report.sections.distributions import by_cutoff_figure, distribution_figure
 from fourfold.report.sections.ranking import precision_recall_figure
@@ -30,7 +30,7 @@ class CutoffPage(Page):
         top, bottom = shared({self.roc: 4, self.recall: 4, self.table: 5}), shared({self.scores: 1, self.metrics: 1})
         self.setLayout(column(shared({top: 6, bottom: 5}, across=False), margin=6))
 
-    def refresh(self, analysis: Analysis) -> None:
+    def refresh(self, analysis: Results) -> None:
         c, curves = analysis.focus, not analysis.settings.no_reference
         self.roc.setVisible(curves)
         self.recall.setVisible(curves)
@@ -53,7 +53,7 @@ class ThresholdsPage(Page):
         self.view.chosen.connect(self._choose)
         self.setLayout(column(self.view, margin=6))
 
-    def refresh(self, analysis: Analysis) -> None:
+    def refresh(self, analysis: Results) -> None:
         c = analysis.focus
         assert c.scored
         curve = c.scored.curve

@@ -6,10 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
+from fourfold.analysis import metrics
 from fourfold.analysis.classifier import Classifier
-from fourfold.report.sections import cutoff, overview
+from fourfold.analysis.cutoff import corrected_rates
 from fourfold.report.wording import display
 from fourfold.report.wording.notices import Notice
+from fourfold.sentences import percent
 from fourfold_app.widgets.controls import ElidedLabel, button, label, show_text
 from fourfold_app.widgets.layouts import column, row
 
@@ -36,13 +38,13 @@ class Headline(QWidget):
     def refresh(self, c: Classifier, several: bool) -> None:
         # A file's classifier is named by the drop-down beside its grid.
         show_text(self.subject, f"Results for {c.name}" * (several and not c.column))
-        entries, level = overview.headline(c), display.percent(c.settings.level)
+        entries, level = metrics.headline(c), percent(c.settings.level)
         remarks = {
             e.key.removesuffix("_corrected"): f"corrected: {display.parts(e.result, e.style)[0]}"
-            for e in cutoff.corrected_entries(c)
+            for e in corrected_rates(c)
         }
         if c.scored and c.scored.data_driven and not remarks:
-            remarks = dict.fromkeys(overview.rate_keys(c.settings), "cut-off chosen on these data")
+            remarks = dict.fromkeys(metrics.rate_keys(c.settings), "cut-off chosen on these data")
         for position, tile in enumerate(self.tiles):
             tile.setVisible(position < len(entries))
         for tile, entry in zip(self.tiles, entries, strict=False):

@@ -2,7 +2,9 @@
 
 from PySide6.QtCore import Qt
 
-from fourfold.analysis.results import Analysis
+from fourfold.analysis.measure import flattened
+from fourfold.analysis.metrics import families
+from fourfold.analysis.results import Results
 from fourfold.report.sections.overview import metrics_table
 from fourfold.report.sections.roc import main_figure
 from fourfold.report.wording import display
@@ -17,7 +19,7 @@ from fourfold_app.window.pages.page import Page
 class OverviewPage(Page):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._analysis: Analysis | None = None
+        self._analysis: Results | None = None
         self.roc, self.metrics = self.plot(), TableView(narrow=True)
         self.explanation = label(wrap=True)
         self.explanation.setMargin(6)
@@ -28,7 +30,7 @@ class OverviewPage(Page):
         self.metrics.selected.connect(self._explain)
         self.setLayout(row(shared({self.roc: 8, self.metrics: 7}), margin=6))
 
-    def refresh(self, analysis: Analysis) -> None:
+    def refresh(self, analysis: Results) -> None:
         self._analysis = analysis
         self.roc.show_block(main_figure(analysis, analysis.focus))
         self.metrics.show_block(metrics_table(analysis, analysis.focus))
@@ -40,7 +42,7 @@ class OverviewPage(Page):
             self.explanation.setText("Select a row to see what it means and how it is worked out.")
             return
         term = explain(self._analysis.focus, key)
-        result = next(entry.result for entry in self.metrics.table.entries if entry.key == key)
+        result = next(m.result for m in flattened(families(self._analysis.focus)) if m.key == key)
         lines = (
             f"{term.name} (also {term.other_names})" if term.other_names else term.name,
             f"{term.meaning} {term.caveat}",

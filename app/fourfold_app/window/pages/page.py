@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from fourfold.analysis.results import Analysis
+from fourfold.analysis.results import Results
 from fourfold.report.blocks import Block, Note, Table
 from fourfold.report.contents import SECTIONS
 from fourfold.report.figure import Figure
@@ -31,7 +31,7 @@ class Page(QWidget):
         super().__init__()
         self.document = document
 
-    def refresh(self, analysis: Analysis) -> None:
+    def refresh(self, analysis: Results) -> None:
         raise NotImplementedError
 
     def plot(self) -> PlotView:
@@ -60,7 +60,7 @@ class BlocksPage(Page):
     """Views are reused, since building a plot costs far more than redrawing one."""
 
     def __init__(
-        self, document: Document, blocks: Callable[[Analysis], list[Block]], top: QWidget | None = None
+        self, document: Document, blocks: Callable[[Results], list[Block]], top: QWidget | None = None
     ) -> None:
         super().__init__(document)
         self._blocks = blocks
@@ -69,7 +69,7 @@ class BlocksPage(Page):
         self._stack = column(spacing=8)
         self.setLayout(column(scrolled(holding(column(*[top] * bool(top), self._stack, STRETCH, margin=6)))))
 
-    def refresh(self, analysis: Analysis) -> None:
+    def refresh(self, analysis: Results) -> None:
         blocks = self._blocks(analysis)
         if (shape := list(map(type, blocks))) != self._shape:
             self._arrange(shape)
@@ -112,7 +112,7 @@ class BlocksPage(Page):
 
 
 def section_page(key: str) -> Callable[[Document], Page]:
-    def blocks(analysis: Analysis) -> list[Block]:
+    def blocks(analysis: Results) -> list[Block]:
         return SECTIONS[key].blocks(analysis, (analysis.focus,)) or [
             Note("Nothing to show yet", _why_empty(key, analysis))
         ]
@@ -120,7 +120,7 @@ def section_page(key: str) -> Callable[[Document], Page]:
     return lambda document: BlocksPage(document, blocks)
 
 
-def _why_empty(key: str, analysis: Analysis) -> str:
+def _why_empty(key: str, analysis: Results) -> str:
     return (
         "It is being computed."
         if analysis.pending
@@ -139,12 +139,12 @@ class PopulationPage(BlocksPage):
         )
         super().__init__(document, lambda a: SECTIONS["population"].blocks(a, (a.focus,)) or [prompt], top)
 
-    def refresh(self, analysis: Analysis) -> None:
+    def refresh(self, analysis: Results) -> None:
         self.prevalence.refresh()
         super().refresh(analysis)
 
 
-def summary_blocks(analysis: Analysis) -> list[Block]:
+def summary_blocks(analysis: Results) -> list[Block]:
     said = "\n".join(notice.text for notice in notices(analysis, (analysis.focus,)))
     return [
         Note("Summary", summary(analysis)),

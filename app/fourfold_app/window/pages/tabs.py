@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from fourfold.analysis.results import Analysis
+from fourfold.analysis.categories import is_rating
+from fourfold.analysis.results import Results
+from fourfold.analysis.topics import TOPICS
 from fourfold.report.contents import SECTIONS
-from fourfold.report.sections.categories import is_rating
 from fourfold.report.wording.notices import notices
 from fourfold.samples import SAMPLES
 from fourfold_app.state.document import Document
@@ -34,7 +35,7 @@ PROMPTS = {
 @dataclass(frozen=True)
 class Tab:
     title: str
-    applies: Callable[[Analysis], object]
+    applies: Callable[[Results], object]
     build: Callable[[Document], Page]
 
 
@@ -42,7 +43,9 @@ def _tabs() -> dict[str, Tab]:
     """Each report section is a tab. A few have a layout of their own."""
     tabs = {}
     for key, section in SECTIONS.items():
-        tabs[key] = Tab(section.title, section.applies, PopulationPage if key == "population" else section_page(key))
+        tabs[key] = Tab(
+            section.title, TOPICS[key].applies, PopulationPage if key == "population" else section_page(key)
+        )
         if key == "cutoff":
             tabs["thresholds"] = Tab("All cut-offs", lambda analysis: analysis.focus.scored, ThresholdsPage)
     return tabs | {
@@ -72,7 +75,7 @@ class _Veil(QWidget):
             painter.fillRect(event.rect(), colour)
 
 
-class Results(QWidget):
+class ResultsPane(QWidget):
     def __init__(self, document: Document, files: FileCommands) -> None:
         super().__init__()
         self._document = document
@@ -95,7 +98,7 @@ class Results(QWidget):
             self.bar.addTab(tab.title)
         self.bar.currentChanged.connect(self._show_page)
         self.pages: dict[str, Page] = {}
-        self._drawn: dict[str, Analysis] = {}
+        self._drawn: dict[str, Results] = {}
         self._stack = QStackedWidget()
         self._filled = holding(column(self.headline, self.notices, column(self.bar, self._stack, spacing=0), margin=6))
         self.veil = _Veil(self)

@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
+from fourfold.analysis import metrics
 from fourfold.analysis.classifier import Classifier, Scored
-from fourfold.analysis.results import Analysis
-from fourfold.report.blocks import Block, Entry, Row, Table, results_table, text_entry
+from fourfold.analysis.cutoff import corrected_rates, value
+from fourfold.analysis.measure import Measure, stated
+from fourfold.analysis.results import Results
+from fourfold.analysis.terms import CHOSEN, FIXED, MAX_TIES, RULES
+from fourfold.report.blocks import Block, Row, Table, results_table
 from fourfold.report.sections import overview
 from fourfold.report.sections.distributions import by_cutoff_figure, distribution_figure
 from fourfold.report.sections.roc import roc_figure
 from fourfold.report.wording import display
-from fourfold.sentences import listed
-from fourfold.stats.curve.cutoffs import CHOSEN, FIXED, MAX_TIES, RULES
-from fourfold.stats.result import Result
+from fourfold.sentences import listed, percent
 
 LISTED_TIES = 8
 
@@ -27,13 +29,11 @@ def origin(column: Scored) -> str:
     if rule.target:
         return (
             f"chosen on these data for a {display.lowered(rule.name.removeprefix('Target '))} of at least "
-            f"{display.percent(request.number)}"
+            f"{percent(request.number)}"
         )
     if rule.takes_cost:
         prevalence = (
-            f"a prevalence of {display.percent(request.prevalence)}"
-            if request.prevalence
-            else "the sample's prevalence"
+            f"a prevalence of {percent(request.prevalence)}" if request.prevalence else "the sample's prevalence"
         )
         return (
             f"chosen on these data for least cost, a false negative costing {request.number:g} false "
@@ -44,12 +44,10 @@ def origin(column: Scored) -> str:
 
 def remarks(column: Scored) -> str:
     """The range that gives the same table, and any tied optima."""
-    cutoff, curve, said = column.cutoff, column.curve, []
-    neighbour = curve.neighbour(cutoff.value, stricter=False)
+    cutoff, neighbour, said = column.cutoff, column.next_score, []
     if neighbour is not None and column.data_driven:
         said.append(
-            f"The next observed score is {display.score(column.marker, neighbour)}; any value between gives "
-            "the same table."
+            f"The next observed score is {column.marker.spelled(neighbour)}; any value between gives the same table."
         )
     if cutoff.ties:
         more = len(cutoff.ties) - LISTED_TIES
@@ -59,44 +57,34 @@ def remarks(column: Scored) -> str:
     return " ".join(said)
 
 
-def corrected_entries(c: Classifier) -> list[Entry]:
-    results = {key: None if c.settings.no_reference else c.corrected(key) for key in ("sensitivity", "specificity")}
-    return [
-        Entry(f"{key}_corrected", f"{key.capitalize()}, corrected", r, "percent", c.name)
-        for key, r in results.items()
-        if r
-    ]
-
-
-def cutoff_table(analysis: Analysis, c: Classifier) -> Table:
+def cutoff_table(results: Results, c: Classifier) -> Table:
     assert c.scored
-    column = c.scored
-    result = Result(column.cutoff.value) if c.settings.no_reference else c.cutoff_result()
-    name = f"Positive if {display.rule(column)[0]}"
-    items = [Entry("cutoff", name, result, "score", c.name)]
-    corrected = corrected_entries(c)
-    for side, key in enumerate(overview.rate_keys(c.settings)):
-        apparent = overview.entry(c, key)
+    column, items, corrected = c.scored, [value(c)], corrected_rates(c)
+    for side, key in enumerate(metrics.rate_keys(c.settings)):
+        apparent = metrics.measure(c, key)
         items += [apparent._replace(name=f"{apparent.name}, apparent"), corrected[side]] if corrected else [apparent]
     honest = " Corrected figures are what to expect on new subjects." if corrected else ""
     footer = f"{display.sentence(origin(column))} {remarks(column)}".strip() + honest
-    table = results_table(overview.titled(analysis, "Cut-off", c), items, c.settings.level, footer)
-    extra = [text_entry("cutoff_origin", "How the cut-off was found", origin(column), c.name)]
-    if (neighbour := column.curve.neighbour(column.cutoff.value, stricter=False)) is not None:
-        extra.append(Entry("cutoff_next", "Next observed score", Result(neighbour), "score", c.name))
-    for rank, tie in enumerate(column.cutoff.ties, 1):
-        extra.append(Entry(f"cutoff_tied_{rank}", "Equally good cut-off", Result(tie), "score", c.name))
-    cells = table.rows[0].cells
-    first = Row((cells[0], display.score(column.marker, display.cutoff_value(column)), *cells[2:]))
-    return replace(table, rows=(first, *table.rows[1:]), entries=(*table.entries, *extra))
+    table = results_table(overview.titled(results, "Cut-off", c), items, c.settings.level, footer)
+    name, _, *rest = table.rows[0].cells
+    first = Row((name, column.marker.spelled(display.cutoff_value(column)), *rest))
+    return replace(table, rows=(first, *table.rows[1:]))
 
 
-def blocks(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Block]:
+def statements(results: Results) -> list[Measure]:
+    return [
+        stated("cutoff_origin", "How the cut-off was found", origin(c.scored), c.name)
+        for c in results.classifiers
+        if c.scored
+    ]
+
+
+def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     parts: list[Block] = []
     for c in (c for c in shown if c.scored):
-        parts.append(cutoff_table(analysis, c))
+        parts.append(cutoff_table(results, c))
         # The opening plot of several classifiers has no room for each one's band.
         if len(shown) > 1 and not c.settings.no_reference:
-            parts.append(replace(roc_figure(analysis, (c,), c), title=f"ROC curve: {c.name}"))
-        parts += [distribution_figure(analysis, c), by_cutoff_figure(analysis, c)]
+            parts.append(replace(roc_figure(results, (c,), c), title=f"ROC curve: {c.name}"))
+        parts += [distribution_figure(results, c), by_cutoff_figure(results, c)]
     return parts

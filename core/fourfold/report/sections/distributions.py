@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fourfold.analysis import metrics, traces
 from fourfold.analysis.classifier import Classifier, Scored
-from fourfold.analysis.results import Analysis
+from fourfold.analysis.results import Results
+from fourfold.analysis.terms import ALL_METRICS
 from fourfold.report.figure import Axis, Colour, Figure, Layer
 from fourfold.report.sections import overview
 from fourfold.report.sections.roc import probe
 from fourfold.report.wording import display
-from fourfold.stats.curve.scores import SortedScores
 from fourfold.stats.result import Floats, Numbers
-from fourfold.stats.table.metrics import ALL_METRICS
 
 MOST_DOTS = 600
 MOST_BARS = 30
@@ -29,8 +29,8 @@ class _Scale:
 
     @staticmethod
     def of(column: Scored) -> "_Scale":
-        curve = column.curve
-        finite = np.sort(curve.outline[0][np.abs(curve.outline[0]) < 1e150])
+        curve, cutoffs = column.curve, traces.cutoffs(column)
+        finite = np.sort(cutoffs[np.abs(cutoffs) < 1e150])
         if not len(finite):
             return _Scale(-1, 1, False)
         trim = len(finite) // 50 if curve.rows > 5000 and len(finite) > 500 and not column.in_unit_range else 0
@@ -59,9 +59,9 @@ class _Scale:
 
 def _bars(column: Scored, scale: _Scale) -> Floats | None:
     """The places of the scores, if they are so few and so tied that each gets a bar."""
-    curve, cutoffs = column.curve, column.curve.outline[0]
-    tied = len(cutoffs) <= MOST_BARS and curve.positives.size + curve.negatives.size >= 3 * len(cutoffs)
-    return np.unique(scale.place(cutoffs)) if tied else None
+    curve = column.curve
+    cutoffs = curve.few_cutoffs(min(MOST_BARS, (curve.positives.size + curve.negatives.size) // 3))
+    return None if cutoffs is None else np.unique(scale.place(cutoffs))
 
 
 def _dots(x: Floats, span: float) -> tuple[Floats, Floats]:
@@ -73,32 +73,22 @@ def _dots(x: Floats, span: float) -> tuple[Floats, Floats]:
     return x, offset * min(0.09, 0.42 / max(np.abs(offset).max(), 1))
 
 
-def _shares(scores: SortedScores, sign: int, cuts: Floats) -> Floats:
-    """The share of a class in each stretch between these scores, the outer two being open-ended."""
-    under = scores.below(cuts) if sign > 0 else scores.size - scores.below(-cuts, "right")
-    shares: Floats = np.diff(under, prepend=0, append=scores.size) / scores.size
-    return shares
-
-
 def _cursor(column: Scored, scale: _Scale, low: float) -> Layer:
     x = scale.place(column.cutoff.value)
     return Layer("line", (x, x), (low, 1.05), "ink", size=1.6, moving=True)
 
 
-def distribution_figure(analysis: Analysis, c: Classifier) -> Figure:
+def distribution_figure(results: Results, c: Classifier) -> Figure:
     assert c.scored
     column, curve = c.scored, c.scored.curve
     scale = _Scale.of(column)
     bars, (low, high) = _bars(column, scale), scale.place(np.array([scale.low, scale.high]))
-    classes: tuple[tuple[SortedScores, int, Colour], ...] = (
-        (curve.positives, 1, "positive"),
-        (curve.negatives, -1, "negative"),
-    )
+    classes: tuple[tuple[int, Colour], ...] = ((1, "positive"), (-1, "negative"))
     layers = []
     if bars is None and curve.rows <= MOST_DOTS and curve.positives.cumulative is None:
         caption = "Each dot is one subject."
-        for scores, side, colour in classes:
-            x, y = _dots(scale.place(curve.in_units(scores.values)), high - low)
+        for scores, (side, colour) in zip(traces.class_scores(column), classes, strict=True):
+            x, y = _dots(scale.place(scores), high - low)
             layers.append(Layer("points", x, y + side / 2, colour, size=7 if curve.rows < 100 else 4))
     else:
         caption = "Bars show the share of each class, positives upward; extreme scores are in the end bars."
@@ -108,37 +98,37 @@ def distribution_figure(analysis: Analysis, c: Classifier) -> Figure:
         else:
             half = 0.4 * max(np.diff(bars).min(initial=high - low), (high - low) / 100)
             left, right, cuts = bars - half, bars + half, (bars[1:] + bars[:-1]) / 2
-        shares = [_shares(scores, curve.sign, 10**cuts if scale.log else cuts) for scores, _, _ in classes]
-        for share, (_, side, colour) in zip(shares, classes, strict=True):
+        shares = traces.class_shares(column, 10**cuts if scale.log else cuts)
+        for share, (side, colour) in zip(shares, classes, strict=True):
             top = side * share / np.max(shares)
             x, y = np.column_stack([left, left, right, right]), np.column_stack([0 * top, top, top, 0 * top])
             layers.append(Layer("area", x.ravel(), y.ravel(), colour, size=0.75))
-    positive, negative = analysis.project.class_names
+    positive, negative = results.project.class_names
     return Figure(
-        overview.titled(analysis, "Scores by class", c),
+        overview.titled(results, "Scores by class", c),
         f"{caption} The line is the cut-off, {display.rule(column)}.",
         scale.axis(c.name, bars),
-        Axis(overview.axis_names(analysis.project)[0], -1.05, 1.05, ticks=((0.5, positive), (-0.5, negative))),
+        Axis(overview.axis_names(results.project)[0], -1.05, 1.05, ticks=((0.5, positive), (-0.5, negative))),
         (*layers, _cursor(column, scale, -1.05)),
-        probe=probe(c, scale.place(curve.outline[0]), None),
+        probe=probe(c, scale.place(traces.cutoffs(column)), None),
     )
 
 
-def by_cutoff_figure(analysis: Analysis, c: Classifier) -> Figure:
+def by_cutoff_figure(results: Results, c: Classifier) -> Figure:
     assert c.scored
-    scale, (cutoffs, counts) = _Scale.of(c.scored), c.scored.curve.outline
-    x = scale.place(cutoffs)
-    keys = (*overview.rate_keys(c.settings), *(() if c.settings.no_reference else ("ppv", "npv")))
+    scale = _Scale.of(c.scored)
+    x = scale.place(traces.cutoffs(c.scored))
+    keys = (*metrics.rate_keys(c.settings), *(() if c.settings.no_reference else ("ppv", "npv")))
     looks: tuple[tuple[Colour, bool], ...] = (("positive", True), ("negative", True), ("ink", False), ("faint", False))
     layers = []
     for key, (colour, main) in zip(keys, looks, strict=False):
         metric = ALL_METRICS[key]
         # Between two observed scores a metric keeps the value that it has at the stricter one.
-        steps = np.repeat(x, 2)[1:], np.repeat(metric.values(counts), 2)[:-1]
+        steps = np.repeat(x, 2)[1:], np.repeat(traces.metric(c.scored, key), 2)[:-1]
         label = metric.name if len(metric.name) < 15 else metric.other_names.split(",")[0]
         layers.append(Layer("line" if main else "dashed", *steps, colour, label, 2 if main else 1.3))
     return Figure(
-        overview.titled(analysis, "Metrics by cut-off", c),
+        overview.titled(results, "Metrics by cut-off", c),
         f"The upright line is the cut-off, {display.rule(c.scored)}.",
         scale.axis(f"Cut-off on {c.name}", _bars(c.scored, scale)),
         Axis("", percent=True),

@@ -1,38 +1,23 @@
 """What a result means at the prevalence that the user entered."""
 
-import math
-
 import numpy as np
 
 from fourfold.analysis.classifier import Classifier
-from fourfold.analysis.results import Analysis
-from fourfold.report.blocks import Block, Entry, Note, results_table
+from fourfold.analysis.measure import Measure
+from fourfold.analysis.population import after_result, at_prevalence, crowd, expected
+from fourfold.analysis.results import Results
+from fourfold.report.blocks import Block, Note, results_table
 from fourfold.report.figure import Axis, Colour, Figure, Layer, band, diagonal
 from fourfold.report.sections import overview
 from fourfold.report.wording import display
-from fourfold.stats.result import Result
-from fourfold.stats.table.counts import Counts
-from fourfold.stats.table.population import post_test, predictive_values, probability_after
+from fourfold.sentences import percent
 
 ICONS_ACROSS, ICONS_DOWN = 40, 25
 PRIORS = np.clip((1 - np.cos(np.linspace(0, np.pi, 121))) / 2, 1e-9, 1 - 1e-9)
 
 
-def expected(c: Classifier, prevalence: float, people: int) -> Counts:
-    """The table that this many people would give, in whole people."""
-    positives = round(people * prevalence)
-    tp = round(positives * c.counts.tp / c.counts.positives)
-    fp = round((people - positives) * c.counts.fp / c.counts.negatives)
-    return Counts(tp, positives - tp, fp, people - positives - fp)
-
-
-def _crowd(prevalence: float) -> int:
-    """1,000 people, or enough more that a few have the condition."""
-    return int(10 ** max(3, math.ceil(math.log10(5 / prevalence))))
-
-
 def frequency_sentence(c: Classifier, prevalence: float) -> str:
-    n = expected(c, prevalence, _crowd(prevalence))
+    n = expected(c, prevalence, crowd(prevalence))
     test, cleared = ("tests" if count == 1 else "test" for count in (n.called_positive, n.called_negative))
     found, missed = ("has" if count == 1 else "have" for count in (n.tp, n.fn))
     return (
@@ -42,7 +27,7 @@ def frequency_sentence(c: Classifier, prevalence: float) -> str:
 
 
 def _icons(title: str, c: Classifier, prevalence: float) -> Figure:
-    icons, people = ICONS_ACROSS * ICONS_DOWN, expected(c, prevalence, _crowd(prevalence))
+    icons, people = ICONS_ACROSS * ICONS_DOWN, expected(c, prevalence, crowd(prevalence))
     drawn, first, layers = expected(c, prevalence, icons), 0, []
     kinds: dict[str, tuple[Colour, str]] = {
         "tp": ("positive", "With it, test positive"),
@@ -68,45 +53,35 @@ def _bayes_layers(c: Classifier, prevalence: float, labels: tuple[str, str], as_
     layers: list[Layer] = []
     looks: tuple[tuple[str, Colour], ...] = (("lr_positive", "positive"), ("lr_negative", "negative"))
     for (key, colour), label in zip(looks, labels, strict=True):
-        ratio = c.evaluation[key]
-        if ratio.value is None or ratio.lower is None or ratio.upper is None:
+        if not (after := after_result(c, key, np.append(PRIORS, prevalence))):
             continue
-        priors = np.append(PRIORS, prevalence)
-        value, lower, upper = (
-            abs((as_npv and key == "lr_negative") - post_test(priors, r))
-            for r in (ratio.value, ratio.lower, ratio.upper)
-        )
+        value, lower, upper = (1 - curve for curve in after) if as_npv and key == "lr_negative" else after
         layers.append(band(PRIORS, lower[:-1], upper[:-1], colour))
         layers.append(Layer("line", PRIORS, value[:-1], colour, label))
         layers.append(Layer("points", (prevalence,), value[-1:], colour, size=9))
     return layers
 
 
-def _one(analysis: Analysis, c: Classifier, prevalence: float) -> list[Block]:
-    level, at = c.settings.level, display.percent(prevalence)
-    ppv, npv = predictive_values(c.evaluation, prevalence)
-    missed = probability_after(c.evaluation["lr_negative"], prevalence)
-    entries = [
-        Entry("pretest_probability", "Probability before the test", Result(prevalence), "percent", c.name),
-        Entry("ppv_at_prevalence", "PPV: probability after a positive result", ppv, "percent", c.name),
-        Entry("posttest_negative", "Probability after a negative result", missed, "percent", c.name),
-        Entry("npv_at_prevalence", "NPV: a negative result is right", npv, "percent", c.name),
-    ]
+def _in_people(results: Results, c: Classifier, prevalence: float) -> Note:
+    _, ppv, _, npv = (display.with_interval(m.result, m.style, c.settings.level) for m in at_prevalence(c, prevalence))
+    text = f"{frequency_sentence(c, prevalence)}\nPPV is {ppv} and NPV is {npv}."
+    return Note(overview.titled(results, "In people", c), text)
+
+
+def _one(results: Results, c: Classifier, prevalence: float) -> list[Block]:
+    level, at = c.settings.level, percent(prevalence)
+    entries = at_prevalence(c, prevalence)
     footer = "This assumes that sensitivity and specificity are the same in that population."
-    table = results_table(overview.titled(analysis, f"At a prevalence of {at}", c), entries, level, footer)
+    table = results_table(overview.titled(results, f"At a prevalence of {at}", c), entries, level, footer)
     if not (c.counts.positives and c.counts.negatives):
         return [table]
-    shading = f"Shading is the {display.percent(level)} interval; symbols mark {at}."
-    values = [display.with_interval(result, "percent", level) for result in (ppv, npv)]
+    shading = f"Shading is the {percent(level)} interval; symbols mark {at}."
     after = _bayes_layers(c, prevalence, ("After a positive result", "After a negative result"), as_npv=False)
     return [
-        Note(
-            overview.titled(analysis, "In people", c),
-            f"{frequency_sentence(c, prevalence)}\nPPV is {values[0]} and NPV is {values[1]}.",
-        ),
-        _icons(overview.titled(analysis, f"{_crowd(prevalence):,} people", c), c, prevalence),
+        _in_people(results, c, prevalence),
+        _icons(overview.titled(results, f"{crowd(prevalence):,} people", c), c, prevalence),
         Figure(
-            overview.titled(analysis, "PPV and NPV", c),
+            overview.titled(results, "PPV and NPV", c),
             shading,
             Axis("Prevalence", percent=True),
             Axis("Predictive value", percent=True),
@@ -114,7 +89,7 @@ def _one(analysis: Analysis, c: Classifier, prevalence: float) -> list[Block]:
             1,
         ),
         Figure(
-            overview.titled(analysis, "Before and after", c),
+            overview.titled(results, "Before and after", c),
             shading,
             Axis("Pre-test probability", percent=True),
             Axis("Post-test probability", percent=True),
@@ -125,6 +100,16 @@ def _one(analysis: Analysis, c: Classifier, prevalence: float) -> list[Block]:
     ]
 
 
-def blocks(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Block]:
-    prevalence = analysis.settings.prevalence
-    return [block for c in shown for block in _one(analysis, c, prevalence)] if prevalence else []
+def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
+    prevalence = results.settings.prevalence
+    return [block for c in shown for block in _one(results, c, prevalence)] if prevalence else []
+
+
+def statements(results: Results) -> list[Measure]:
+    if not (prevalence := results.settings.prevalence):
+        return []
+    return [
+        _in_people(results, c, prevalence).statement()
+        for c in results.classifiers
+        if c.counts.positives and c.counts.negatives
+    ]

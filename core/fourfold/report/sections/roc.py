@@ -4,17 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from fourfold.analysis import metrics, traces
 from fourfold.analysis.classifier import Classifier, Scored
-from fourfold.analysis.results import Analysis
+from fourfold.analysis.results import Results
+from fourfold.analysis.terms import ALL_METRICS
 from fourfold.project.project import Settings
 from fourfold.report.figure import Axis, Figure, Layer, Probe, band, diagonal, forest
 from fourfold.report.sections import overview
 from fourfold.report.wording import display
-from fourfold.stats.curve.curve import Curve
-from fourfold.stats.curve.steps import PartialRange
-from fourfold.stats.resampling.bootstrap import BAND_FPR
-from fourfold.stats.result import Floats, Numbers, Result
-from fourfold.stats.table.metrics import ALL_METRICS
+from fourfold.sentences import percent
+from fourfold.stats.result import Numbers, Result
 
 # With more classifiers than this, the legend leaves out the intervals, which the tables give.
 FULL_LEGEND = 8
@@ -24,20 +23,16 @@ def legend_figure(result: Result, among: int) -> str:
     return display.with_interval(result, "index") if among <= FULL_LEGEND else display.parts(result, "index")[0]
 
 
-def rates(curve: Curve) -> tuple[Floats, Floats]:
-    """False and true positive rates along the outline, from the origin."""
-    counts = curve.outline[1]
-    return np.append(0, counts.fp / counts.negatives), np.append(0, counts.tp / counts.positives)
-
-
 def probe(c: Classifier, x: Numbers, y: Numbers | None) -> Probe:
     """Reads out and picks the cut-offs of a column's outline, drawn at these places."""
     assert c.scored
-    column, (cutoffs, counts) = c.scored, c.scored.curve.outline
+    column, cutoffs = c.scored, traces.cutoffs(c.scored)
 
     def describe(at: int) -> str:
-        metrics = (ALL_METRICS[key] for key in overview.rate_keys(c.settings))
-        figures = (f"{m.name} {display.number(m.values(counts)[at], 'percent')}" for m in metrics)
+        figures = (
+            f"{ALL_METRICS[key].name} {display.number(traces.metric(column, key)[at], 'percent')}"
+            for key in metrics.rate_keys(c.settings)
+        )
         return "\n".join([f"Cut-off {display.rule(column, cutoffs[at])}", *figures])
 
     return Probe(x, y, describe, cutoffs)
@@ -52,8 +47,10 @@ def roc_axes(title: str, caption: str, settings: Settings, layers: list[Layer], 
     return Figure(title, caption, x, Axis("Sensitivity", percent=True), tuple(layers), 1, pointer)
 
 
-def _partial_area(column: Scored, span: PartialRange, colour: int) -> Layer:
-    fpr, tpr = rates(column.curve)
+def _partial_area(column: Scored, settings: Settings, colour: int) -> Layer:
+    span = settings.partial
+    assert span
+    fpr, tpr = traces.roc(column.curve)
     sideways = span.axis == "sensitivity"
     along, height = (tpr, fpr) if sideways else (fpr, tpr)
     low, high = (span.low, span.high) if sideways else (1 - span.high, 1 - span.low)
@@ -67,27 +64,25 @@ def _partial_area(column: Scored, span: PartialRange, colour: int) -> Layer:
 
 
 def _point(c: Classifier) -> tuple[float, float] | None:
-    n = c.counts
-    return (n.fp / n.negatives, n.tp / n.positives) if n.positives and n.negatives else None
+    fpr, tpr = c.evaluation["fpr"].value, c.evaluation["sensitivity"].value
+    return None if fpr is None or tpr is None else (fpr, tpr)
 
 
 def _under(c: Classifier, detailed: bool) -> list[Layer]:
     """The shading that goes under every line."""
-    layers, level = [], display.percent(c.settings.level)
+    layers, level = [], percent(c.settings.level)
     if not c.scored:
         fpr, tpr = c.evaluation["fpr"], c.evaluation["sensitivity"]
         x, y = (fpr.lower, fpr.upper, fpr.upper, fpr.lower), (tpr.lower, tpr.lower, tpr.upper, tpr.upper)
         return [Layer("area", x, y, c.index, f"{level} intervals of the point" * detailed, 0.14, True)]
-    if detailed and c.scored.replicates:
-        layers.append(
-            band(BAND_FPR, *c.scored.replicates.band.limits(c.settings.level), c.index, f"{level} band, pointwise")
-        )
+    if detailed and (limits := traces.roc_band(c)):
+        layers.append(band(*limits, c.index, f"{level} band, pointwise"))
     if detailed and c.settings.partial:
-        layers.append(_partial_area(c.scored, c.settings.partial, c.index))
+        layers.append(_partial_area(c.scored, c.settings, c.index))
     return layers
 
 
-def roc_figure(analysis: Analysis, shown: tuple[Classifier, ...], focus: Classifier | None) -> Figure:
+def roc_figure(results: Results, shown: tuple[Classifier, ...], focus: Classifier | None) -> Figure:
     """`focus` gets the band, the shading and the pointer."""
     points = {c.index: point for c in shown if (point := _point(c))}
     drawn = [c for c in shown if c.index in points]
@@ -98,34 +93,34 @@ def roc_figure(analysis: Analysis, shown: tuple[Classifier, ...], focus: Classif
         auc = legend_figure(c.auc, len(drawn))
         label = f"{c.name}: {'AUC' if c.scored else 'single-point AUC'} {auc}"
         width = 2.2 if c is focus or len(drawn) <= 3 else 1.4
-        path = rates(c.scored.curve) if c.scored else ((0, x, 1), (0, y, 1))
+        path = traces.roc(c.scored.curve) if c.scored else ((0, x, 1), (0, y, 1))
         lines.append(Layer("line", path[0], path[1], c.index, label, width, not c.scored))
         marks.append(Layer("points", (x,), (y,), c.index, size=12 if c is focus else 9, moving=True))
     if focus and focus.scored:
-        pointer = probe(focus, *(part[1:] for part in rates(focus.scored.curve)))
+        pointer = probe(focus, *(part[1:] for part in traces.roc(focus.scored.curve)))
     else:
 
         def describe(at: int) -> str:
-            figures = (f"{e.name} {display.with_interval(e.result, e.style)}" for e in overview.headline(drawn[at])[:2])
+            figures = (f"{e.name} {display.with_interval(e.result, e.style)}" for e in metrics.headline(drawn[at])[:2])
             return "\n".join([drawn[at].name, *figures])
 
         fpr, tpr = np.reshape(list(points.values()), (-1, 2)).T
         pointer = Probe(fpr, tpr, describe)
-    curves, level = any(c.scored for c in shown), display.percent(analysis.settings.level)
+    curves, level = any(c.scored for c in shown), percent(results.settings.level)
     caption = "Each symbol marks the cut-off in use." if curves else "Each table is one point, joined to the corners."
     caption = (
         f"{caption} The diagonal is chance. Brackets hold {level} intervals." if drawn else "Both classes are needed."
     )
     return roc_axes(
-        "ROC curve" if curves else "ROC plot", caption, analysis.settings, [*under, diagonal(), *lines, *marks], pointer
+        "ROC curve" if curves else "ROC plot", caption, results.settings, [*under, diagonal(), *lines, *marks], pointer
     )
 
 
-def main_figure(analysis: Analysis, focus: Classifier | None) -> Figure:
+def main_figure(results: Results, focus: Classifier | None) -> Figure:
     """The ROC plot, or without a reference standard the three agreements."""
-    if not analysis.settings.no_reference:
-        return roc_figure(analysis, analysis.classifiers, focus)
-    c = focus or analysis.classifiers[0]
-    rows = [(e.name.split()[0], e.result, c.index) for e in overview.headline(c)[:3]]
-    caption = f"With {display.percent(c.settings.level)} intervals."
-    return forest(overview.titled(analysis, "Agreement", c), caption, "Percent agreement", rows, percent=True)
+    if not results.settings.no_reference:
+        return roc_figure(results, results.classifiers, focus)
+    c = focus or results.classifiers[0]
+    rows = [(e.name.split()[0], e.result, c.index) for e in metrics.headline(c)[:3]]
+    caption = f"With {percent(c.settings.level)} intervals."
+    return forest(overview.titled(results, "Agreement", c), caption, "Percent agreement", rows, percent=True)

@@ -2,26 +2,13 @@
 
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
-from typing import Literal
 
 from fourfold.analysis.classifier import RESAMPLING, Scored
-from fourfold.sample.dataset import Marker
+from fourfold.analysis.measure import Style
+from fourfold.sentences import exact, percent
 from fourfold.stats.result import Result
 
-Style = Literal["percent", "points", "index", "ratio", "count", "p", "score", "text"]
-"""`points` is a difference between percentages; `score` is in the user's units; `text` has only a note."""
-
 MORE_DECIMALS = 6
-
-
-def exact(value: float) -> str:
-    """The shortest text that reads back as the same double."""
-    return repr(float(value)).removesuffix(".0")
-
-
-def percent(share: float) -> str:
-    """A share that the user gave, such as a level."""
-    return f"{share * 100:.10g}%"
 
 
 def number(value: float, style: Style, extra: int = 0) -> str:
@@ -96,20 +83,6 @@ def p_phrase(p: float) -> str:
     return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
-def score(marker: Marker, value: float) -> str:
-    """An observed score, as the user's data spell it."""
-    for limit, side, sign in ((marker.below, -math.inf, "<"), (marker.above, math.inf, ">")):
-        if limit is not None and value == math.nextafter(limit, side):
-            return f'"{sign}{exact(limit)}"'
-    if (
-        marker.categories
-        and value in range(1, len(marker.categories) + 1)
-        and (name := marker.categories[int(value) - 1]) != exact(value)
-    ):
-        return f"{exact(value)} ({name})"
-    return number(value, "score")
-
-
 def shortened(column: Scored, value: float) -> float:
     """A cut-off from the data, with no more digits than it takes (and at least six) to give the same counts."""
     marker, sign = column.marker, column.curve.sign
@@ -131,7 +104,7 @@ def cutoff_value(column: Scored) -> float:
 def rule(column: Scored, value: float | None = None) -> str:
     """The cut-off in use, or an observed score as one, with its sign: `≥ 15.05`."""
     shown = cutoff_value(column) if value is None else shortened(column, value)
-    return f"{'≥' if column.curve.sign > 0 else '≤'} {score(column.marker, shown)}"
+    return f"{'≥' if column.curve.sign > 0 else '≤'} {column.marker.spelled(shown)}"
 
 
 def sentence(text: str) -> str:

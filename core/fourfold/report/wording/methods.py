@@ -1,12 +1,13 @@
 """A methods paragraph for a manuscript, written from what was actually computed."""
 
-from fourfold.analysis.results import Analysis
-from fourfold.report.sections import categories, cutoff, overview, probabilities
+from fourfold.analysis import categories, metrics, probabilities
+from fourfold.analysis.cutoff import corrected_rates
+from fourfold.analysis.measure import flattened
+from fourfold.analysis.results import Results
+from fourfold.analysis.terms import DIRICHLET, DRAWS, NEWCOMBE, PROPORTION_METHODS
+from fourfold.report.sections import cutoff
 from fourfold.report.wording import display
-from fourfold.sentences import listed
-from fourfold.stats.curve.auc import NEWCOMBE
-from fourfold.stats.table.evaluation import DIRICHLET, DRAWS
-from fourfold.stats.table.proportions import PROPORTION_METHODS
+from fourfold.sentences import listed, percent
 from fourfold.version import __version__
 
 REFERENCES = {
@@ -32,8 +33,8 @@ REFERENCES = {
 
 
 class _Paragraph:
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.settings = analysis, analysis.settings
+    def __init__(self, results: Results) -> None:
+        self.results, self.settings = results, results.settings
         self.sentences: list[str] = []
         self.cited: list[str] = []
 
@@ -46,20 +47,20 @@ class _Paragraph:
         self.sentences.append(text)
 
     def tables(self) -> None:
-        analysis, settings, cite = self.analysis, self.settings, self.cite
+        results, settings, cite = self.results, self.settings, self.cite
         self.say(
-            f'Results were computed with Fourfold {__version__}, taking "{analysis.project.class_names[0]}" '
+            f'Results were computed with Fourfold {__version__}, taking "{results.project.class_names[0]}" '
             "as the positive class."
         )
-        if analysis.data and analysis.data.rows_left_out:
-            self.say(f"Incomplete or excluded rows ({analysis.data.rows_left_out:,}) were left out of every analysis.")
-        if analysis.data and analysis.data.weights is not None:
+        if results.data and results.data.rows_left_out:
+            self.say(f"Incomplete or excluded rows ({results.data.rows_left_out:,}) were left out of every analysis.")
+        if results.data and results.data.weights is not None:
             self.say("Each row stood for its frequency of subjects.")
         self.say(
-            f"Intervals are two-sided {display.percent(settings.level)} confidence intervals, by the "
+            f"Intervals are two-sided {percent(settings.level)} confidence intervals, by the "
             f"{PROPORTION_METHODS[settings.interval].name} method for proportions {cite(settings.interval)}."
         )
-        used = {e.result.method for c in analysis.classifiers for e in overview.metrics_table(analysis, c).entries}
+        used = {e.result.method for c in results.classifiers for e in flattened(metrics.families(c))}
         others = {
             "log method": ("the log method for likelihood and odds ratios", "simel"),
             "Koopman score": ("Koopman's score method for likelihood ratios with a zero cell", "koopman"),
@@ -91,13 +92,13 @@ class _Paragraph:
         )
         if settings.prevalence:
             self.say(
-                f"Predictive values at a prevalence of {display.percent(settings.prevalence)} carry the likelihood "
+                f"Predictive values at a prevalence of {percent(settings.prevalence)} carry the likelihood "
                 f"ratios' intervals through Bayes' rule {cite('mercaldo')}."
             )
 
     def curves(self) -> None:
         settings, cite = self.settings, self.cite
-        scored = [(c, c.scored) for c in self.analysis.classifiers if c.scored]
+        scored = [(c, c.scored) for c in self.results.classifiers if c.scored]
         by_origin: dict[str, list[str]] = {}
         for c, column in scored:
             by_origin.setdefault(cutoff.origin(column), []).append(f"{c.name} {display.rule(column)}")
@@ -124,7 +125,7 @@ class _Paragraph:
         self.say("Average precision is the step sum.")
         if span := settings.partial:
             self.say(
-                f"Partial AUC is over {span.axis} {display.percent(span.low)} to {display.percent(span.high)}, raw and "
+                f"Partial AUC is over {span.axis} {percent(span.low)} to {percent(span.high)}, raw and "
                 f"standardised {cite('mcclish')}."
             )
         if settings.resamples:
@@ -133,7 +134,7 @@ class _Paragraph:
                 f"The pointwise ROC band and other curve intervals are percentiles of {settings.resamples:,} bootstrap "
                 f"resamples stratified by class (seed {settings.seed}){', with neighbouring scores pooled' * pooled}."
             )
-        if any(cutoff.corrected_entries(c) for c, _ in scored):
+        if any(corrected_rates(c) for c, _ in scored):
             self.say(
                 "Sensitivity and specificity were corrected for optimism by applying the cut-off rule "
                 f"afresh to each resample {cite('efron')}."
@@ -142,12 +143,12 @@ class _Paragraph:
             self.say("Each category's likelihood ratio is the share of positives in it over the share of negatives.")
 
     def comparisons(self) -> None:
-        analysis, cite = self.analysis, self.cite
-        count, groups = len(analysis.classifiers), max(len(c.groups) for c in analysis.classifiers)
-        curves = any(c.scored for c in analysis.classifiers) and not self.settings.no_reference
-        if analysis.variances is not None:
+        results, cite = self.results, self.cite
+        count, groups = len(results.classifiers), max(len(c.groups) for c in results.classifiers)
+        curves = any(c.scored for c in results.classifiers) and not self.settings.no_reference
+        if results.variances is not None:
             self.say(f"AUCs were compared by DeLong's paired test {cite('delong')}.")
-        if count > 1 and analysis.data:
+        if count > 1 and results.data:
             self.say(
                 "Calls were compared within each class by McNemar's exact test, with Newcombe's paired "
                 f"interval {cite('paired')}."
@@ -169,7 +170,7 @@ class _Paragraph:
             )
         if count > 2 or (groups > 2 and curves):
             self.say(f"P-values were adjusted across the pairs of each comparison by Holm's method {cite('holm')}.")
-        if probabilities.calibrated(analysis):
+        if probabilities.calibrated(results):
             self.say(
                 "Probabilities were assessed by the Brier score, log loss, the logistic calibration "
                 "intercept and slope "
@@ -177,9 +178,9 @@ class _Paragraph:
             )
 
 
-def methods(analysis: Analysis) -> str:
+def methods(results: Results) -> str:
     """The paragraph, then its numbered references, one on each line."""
-    paragraph = _Paragraph(analysis)
+    paragraph = _Paragraph(results)
     paragraph.tables()
     paragraph.curves()
     paragraph.comparisons()

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fourfold.analysis.classifier import Classifier
-from fourfold.analysis.results import Analysis
+from fourfold.analysis.results import Results
+from fourfold.analysis.terms import NEWCOMBE
 from fourfold.report.wording import display
 from fourfold.sentences import counted
-from fourfold.stats.curve.auc import NEWCOMBE
 
 FEW_SUBJECTS = 10
 
@@ -44,15 +44,15 @@ def _about(c: Classifier) -> Iterator[Notice]:
         yield Notice(f"One class has only {counted(fewest, 'subject')}, so bootstrap intervals are too narrow.", c.name)
 
 
-def notices(analysis: Analysis, shown: tuple[Classifier, ...]) -> list[Notice]:
+def notices(results: Results, shown: tuple[Classifier, ...]) -> list[Notice]:
     """Those with a remedy come first."""
     found = [notice for c in shown for notice in _about(c)]
-    if data := analysis.data:
+    if data := results.data:
         if data.rows_left_out:
             found.append(
                 Notice(f"{counted(data.rows_left_out, 'row')} left out: {data.reasons_left_out}.", remedy="rows")
             )
         found += map(Notice, data.about.notices)
-    elif unfinished := len(analysis.project.tables) - len(analysis.classifiers):
+    elif unfinished := len(results.project.tables) - len(results.classifiers):
         found.append(Notice(f"{counted(unfinished, 'unfinished table')} left out."))
     return sorted(found, key=lambda notice: not notice.remedy)

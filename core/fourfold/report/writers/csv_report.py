@@ -4,11 +4,15 @@ import csv
 import io
 from collections.abc import Iterator
 
-from fourfold.report.blocks import Entry, Note, Table, text_entry
-from fourfold.report.contents import Report
-from fourfold.report.sections import subgroups
-from fourfold.report.wording import display
+from fourfold.analysis.measure import Measure, stated
+from fourfold.analysis.results import Results
+from fourfold.analysis.topics import TOPICS
+from fourfold.report.blocks import Note
+from fourfold.report.contents import SECTIONS
+from fourfold.report.sections import provenance
+from fourfold.report.wording.methods import methods
 from fourfold.report.wording.notices import notices
+from fourfold.sentences import exact
 
 COLUMNS = ("section", "classifier", "group", "key", "name", "value", "lower", "upper", "method", "note")
 
@@ -18,38 +22,31 @@ def as_text(text: str) -> str:
     return f"'{text}" if text.lstrip()[:1] in tuple("=+-@＝＋－＠") or text[:1] in ("\t", "\r") else text
 
 
-def _entries(report: Report) -> Iterator[tuple[str, Entry]]:
-    analysis = report.analysis
-    for section, (_, blocks) in report.parts.items():
-        for block in blocks:
-            if isinstance(block, Table):
-                yield from ((section, entry) for entry in block.entries)
-            elif isinstance(block, Note) and section not in ("notices", "settings"):
-                yield section, text_entry("text", block.title or "Methods", block.text.replace("\n", " "))
-        if section == "subgroups":
-            yield from ((section, entry) for c in analysis.classifiers for entry in subgroups.every_metric(c))
-    for notice in notices(analysis, analysis.classifiers):
-        yield "notices", text_entry("notice", "Notice", notice.text, notice.classifier)
-    for key in ("title", "author", "notes"):
-        if text := getattr(analysis.project.report, key):
-            yield "settings", text_entry(key, key.capitalize(), text)
+def rows(results: Results) -> Iterator[tuple[str, Measure]]:
+    """Every figure and statement, each with its section."""
+    for key, topic in TOPICS.items():
+        if topic.applies(results):
+            for measure in (*topic.measures(results), *SECTIONS[key].statements(results)):
+                yield key, measure
+    for notice in notices(results, results.classifiers):
+        yield "notices", stated("notice", "Notice", notice.text, notice.classifier)
+    yield "methods", Note("Methods", methods(results)).statement()
+    for measure in provenance.statements(results):
+        yield "settings", measure
 
 
-def csv_text(report: Report) -> str:
-    output, seen = io.StringIO(), set()
+def csv_text(results: Results) -> str:
+    output = io.StringIO()
     writer = csv.writer(output)
     writer.writerow(COLUMNS)
-    for section, entry in _entries(report):
-        result = entry.result
-        # Some figures appear in several tables.
-        if (identity := (entry.key, entry.classifier, entry.group, result)) not in seen:
-            seen.add(identity)
-            numbers = ("" if x is None else display.exact(x) for x in (result.value, result.lower, result.upper))
-            texts = map(as_text, (entry.classifier, entry.group, entry.key, entry.name))
-            writer.writerow((section, *texts, *numbers, result.method, as_text(result.note)))
+    for section, measure in rows(results):
+        result = measure.result
+        numbers = ("" if x is None else exact(x) for x in (result.value, result.lower, result.upper))
+        texts = map(as_text, (measure.classifier, measure.group, measure.key, measure.name))
+        writer.writerow((section, *texts, *numbers, result.method, as_text(result.note)))
     return output.getvalue()
 
 
-def csv_bytes(report: Report) -> bytes:
+def csv_bytes(results: Results) -> bytes:
     """With the byte-order mark that makes Excel read UTF-8."""
-    return csv_text(report).encode("utf-8-sig", "replace")
+    return csv_text(results).encode("utf-8-sig", "replace")

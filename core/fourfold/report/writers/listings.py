@@ -9,15 +9,13 @@ from typing import Any, BinaryIO, Protocol
 import numpy as np
 
 from fourfold.analysis.classifier import Classifier
+from fourfold.analysis.thresholds import at_cutoffs, listed_metrics
 from fourfold.parallel import Progress, streamed, unwatched
-from fourfold.report.sections import overview
 from fourfold.report.wording import display
 from fourfold.report.writers.csv_report import as_text
 from fourfold.sample.dataset import Dataset
+from fourfold.sentences import exact
 from fourfold.stats.result import Floats, Result, estimate
-from fourfold.stats.table.metrics import ALL_METRICS, Metric
-from fourfold.stats.table.proportions import PROPORTION_METHODS
-from fourfold.stats.table.ratios import ratio_limits
 
 CHUNK = 50_000
 SHORT_NAMES = {"ppv": "PPV", "npv": "NPV", "lr_positive": "LR+", "lr_negative": "LR−"}
@@ -47,15 +45,15 @@ class Thresholds:
         return len(self.cutoffs)
 
     @property
-    def _metrics(self) -> list[Metric]:
-        settings = self.classifier.settings
-        return [
-            ALL_METRICS[key] for key in (*overview.rate_keys(settings), *(() if settings.no_reference else SHORT_NAMES))
-        ]
-
-    @property
     def headings(self) -> list[str]:
-        return ["Cut-off", "TP", "FN", "FP", "TN", *(SHORT_NAMES.get(m.key, m.name) for m in self._metrics)]
+        return [
+            "Cut-off",
+            "TP",
+            "FN",
+            "FP",
+            "TN",
+            *(SHORT_NAMES.get(m.key, m.name) for m in listed_metrics(self.classifier)),
+        ]
 
     def row_of(self, cutoff: float) -> int:
         """The row that gives the same table as this cut-off; −1 if it calls nobody positive."""
@@ -66,27 +64,8 @@ class Thresholds:
     def columns(self, rows: slice) -> list[tuple[str, Any]]:
         c, cutoffs = self.classifier, self.cutoffs[rows]
         assert c.scored
-        counts, method = c.scored.curve.counts_at(cutoffs), PROPORTION_METHODS[c.settings.interval]
-        found: list[tuple[str, Any]] = [
-            ("classifier", c.name),
-            ("positive_if", display.rule(c.scored)[0]),
-            ("cutoff", cutoffs),
-        ]
-        found += [(cell, np.asarray(values, np.int64)) for cell, values in counts._asdict().items()]
-        for metric in self._metrics:
-            if metric.proportion:
-                successes, trials = metric.proportion(counts)
-                lower, upper = method.limits(successes, trials, c.settings.level)
-            else:
-                assert metric.ratio
-                x1, n1, x2, n2 = metric.ratio(counts)
-                lower, upper = ratio_limits(x1, n1, x2, n2, c.settings.level)
-            found += [
-                (metric.key, metric.values(counts)),
-                (f"{metric.key}_lower", lower),
-                (f"{metric.key}_upper", upper),
-            ]
-        return found
+        named = [("classifier", c.name), ("positive_if", c.scored.sign), ("cutoff", cutoffs)]
+        return [*named, *at_cutoffs(c, cutoffs).items()]
 
     def texts(self, rows: slice) -> list[tuple[str, ...]]:
         column = self.classifier.scored
@@ -96,7 +75,7 @@ class Thresholds:
             [display.rule(column, cutoff) for cutoff in cutoffs],
             *([f"{n:,}" for n in counts] for counts in values[:4]),
         ]
-        for m, metric in enumerate(self._metrics):
+        for m, metric in enumerate(listed_metrics(self.classifier)):
             results = (
                 Result(None) if np.isnan(value) else estimate(value, (lower, upper), "")
                 for value, lower, upper in zip(*values[4 + 3 * m : 7 + 3 * m], strict=True)
@@ -139,7 +118,7 @@ class CellRows:
             if marker.predicted:
                 values = np.array(["negative", "positive"])[values.astype(int)]
             elif marker.below is not None or marker.above is not None:
-                values = np.array([display.score(marker, value).strip('"') for value in values.tolist()], str)
+                values = np.array([marker.spelled(value).strip('"') for value in values.tolist()], str)
             found.append((marker.name, values))
         if data.weights is not None:
             found.append((choices.count or "Subjects", data.weights[at].astype(np.int64)))
@@ -154,7 +133,7 @@ class CellRows:
         cells = (
             [values] * count if isinstance(values, str)
             else [values.names[code] for code in values.codes] if isinstance(values, Names)
-            else [display.exact(v) if isinstance(v, float) else str(v) for v in values.tolist()]
+            else [exact(v) if isinstance(v, float) else str(v) for v in values.tolist()]
             for _, values in self.columns(rows)
         )  # fmt: skip
         return list(zip(*cells, strict=True))

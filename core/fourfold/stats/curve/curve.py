@@ -109,7 +109,7 @@ class Curve:
         a, b = steps.tp[shared] - steps.tp[shared - 1], steps.fp[shared] - steps.fp_before[shared]
         ties = self.positives.tie_term() + self.negatives.tie_term() + 3 * float((a * b) @ (a + b))
         variance = p * n / 12 * (p + n + 1 - ties / ((p + n) * (p + n - 1)))
-        if len(self.outline[0]) == 1 or variance <= 0:
+        if self.few_cutoffs(1) is not None or variance <= 0:
             return undefined("every score is the same")
         excess = max(abs(self.auc - 0.5) * p * n - 0.5, 0)
         return Result(two_sided_p(excess / math.sqrt(variance)), method="Mann-Whitney, normal approximation")
@@ -153,6 +153,19 @@ class Curve:
         # A stable sort only has to merge the two sorted runs.
         merged.sort(kind="stable")
         cutoffs: Floats = self.in_units(merged[SortedScores(merged).starts()[::-1]])
+        return cutoffs
+
+    def few_cutoffs(self, most: int) -> Floats | None:
+        """Every distinct score, strictest first, if there are at most this many. It takes no pass over the rows."""
+        found: set[float] = set()
+        for values in (self.positives.values, self.negatives.values):
+            position = 0
+            while position < len(values):
+                found.add(float(values[position]))
+                if len(found) > most:
+                    return None
+                position = int(values.searchsorted(values[position], "right"))
+        cutoffs: Floats = self.in_units(np.array(sorted(found, reverse=True)))
         return cutoffs
 
     def neighbour(self, cutoff: float, stricter: bool) -> float | None:

@@ -1,0 +1,57 @@
+"""Differences between classifiers on the same subjects, or between typed tables."""
+
+from itertools import combinations
+
+from fourfold.analysis.classifier import Classifier
+from fourfold.analysis.contrast import Contrast
+from fourfold.analysis.measure import Measure
+from fourfold.analysis.metrics import rate_keys
+from fourfold.analysis.results import Results
+from fourfold.stats.curve.comparison import Difference, paired_delong
+from fourfold.stats.result import undefined
+from fourfold.stats.table.counts import Counts
+from fourfold.stats.table.metrics import ALL_METRICS
+from fourfold.stats.table.proportions import independent_difference, paired_difference
+from fourfold.stats.table.significance import fisher, mcnemar
+
+
+def _independent(a: Classifier, b: Classifier, side: int) -> Difference:
+    (right_a, wrong_a), (right_b, wrong_b) = ((n.tn, n.fp) if side else (n.tp, n.fn) for n in (a.counts, b.counts))
+    if not (right_a + wrong_a and right_b + wrong_b):
+        return Difference(*[undefined(f"a table has no {'negatives' if side else 'positives'}")] * 2)
+    estimate = independent_difference(right_a, right_a + wrong_a, right_b, right_b + wrong_b, a.settings.level)
+    return Difference(estimate, fisher(Counts(right_a, wrong_a, right_b, wrong_b)))
+
+
+def _paired(results: Results, a: Classifier, b: Classifier, side: int) -> Difference:
+    assert results.overlaps
+    overlap = results.overlaps[side][a.index, b.index]
+    # Among negatives a right call is a negative one, which turns the table round.
+    both, only_a, only_b, neither = overlap[::-1] if side else overlap
+    return Difference(paired_difference(both, only_a, only_b, neither, a.settings.level), mcnemar(only_a, only_b))
+
+
+def contrasts(results: Results) -> list[Contrast]:
+    """Those that have been computed so far."""
+    level, pairs, found = results.settings.level, list(combinations(results.classifiers, 2)), []
+    if results.variances is not None:
+        areas = {
+            (a.name, b.name): paired_delong(
+                a.scored.curve, b.scored.curve, results.variances.get((a.index, b.index)), level
+            )
+            for a, b in pairs
+            if a.scored and b.scored
+        }
+        found.append(Contrast("auc", "AUC", "index", "DeLong", "p_delong", areas, level))
+    for side, key in enumerate(rate_keys(results.settings)) if results.overlaps or not results.data else ():
+        test = "McNemar" if results.data else "Fisher"
+        rates = {
+            (a.name, b.name): _paired(results, a, b, side) if results.data else _independent(a, b, side)
+            for a, b in pairs
+        }
+        found.append(Contrast(key, ALL_METRICS[key].name.lower(), "points", test, f"p_{key}", rates, level))
+    return found
+
+
+def measures(results: Results) -> list[Measure]:
+    return [measure for contrast in contrasts(results) for measure in contrast.measures()]

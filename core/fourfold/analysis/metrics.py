@@ -1,0 +1,89 @@
+"""The counts, metrics and tests of one classifier."""
+
+import math
+
+from fourfold.analysis.classifier import Classifier, Group
+from fourfold.analysis.measure import Lines, Measure, flattened, tally
+from fourfold.analysis.results import Results
+from fourfold.analysis.terms import OTHER_FIGURES
+from fourfold.project.project import Settings
+from fourfold.stats.result import Result, undefined
+from fourfold.stats.table.evaluation import TESTS
+from fourfold.stats.table.metrics import AGREEMENT, ALL_METRICS, GROUPS
+
+CELLS = {"tp": "True positives", "fn": "False negatives", "fp": "False positives", "tn": "True negatives"}
+AGREEMENT_CELLS = {
+    "tp": "Both positive",
+    "fn": "Only the comparator positive",
+    "fp": "Only the test positive",
+    "tn": "Both negative",
+}
+MARGINS = {"positives": "Positives", "negatives": "Negatives"}
+
+
+def cell_names(settings: Settings) -> dict[str, str]:
+    return AGREEMENT_CELLS if settings.no_reference else CELLS
+
+
+def rate_keys(settings: Settings) -> tuple[str, str]:
+    """The share right among the positives and among the negatives, under the names that apply."""
+    return ("positive_agreement", "negative_agreement") if settings.no_reference else ("sensitivity", "specificity")
+
+
+def headline_keys(settings: Settings) -> tuple[str, ...]:
+    if settings.no_reference:
+        return tuple(metric.key for metric in AGREEMENT)
+    return "sensitivity", "specificity", "accuracy", "efficiency", "auc"
+
+
+def measure(c: Classifier, key: str, group: Group | None = None) -> Measure:
+    """A count, a metric, a test or the AUC, for the whole sample or one group."""
+    subject, where = group or c, group.name if group else ""
+    if name := (cell_names(c.settings) | MARGINS).get(key):
+        return tally(key, name, getattr(subject.evaluation.counts, key), c.name, where)
+    if key == "auc":
+        return Measure(key, "AUC" if c.scored else "AUC (single point)", subject.auc, "index", c.name, where)
+    if metric := ALL_METRICS.get(key):
+        return Measure(key, metric.name, subject.evaluation[key], metric.style, c.name, where)
+    return Measure(key, OTHER_FIGURES[key].name, subject.evaluation[key], "p", c.name, where)
+
+
+def headline(c: Classifier) -> list[Measure]:
+    return [measure(c, key) for key in headline_keys(c.settings)]
+
+
+def _over_all_cutoffs(c: Classifier) -> list[Measure]:
+    assert c.scored
+    variance = c.scored.curve.auc_variance
+    error = (
+        undefined("a class has a single subject") if variance is None else Result(math.sqrt(variance), method="DeLong")
+    )
+    found = {"auc": c.auc, "auc_se": error}
+    if partial := c.partial_auc():
+        found["partial_auc"], found["partial_auc_standardized"] = partial
+    found["average_precision"] = c.curve_figure("average_precision")
+    found["ks"] = c.curve_figure("ks")
+    found["p_auc"] = c.scored.curve.mann_whitney
+    return [
+        Measure(key, OTHER_FIGURES[key].name, result, OTHER_FIGURES[key].style, c.name) for key, result in found.items()
+    ]
+
+
+def families(c: Classifier) -> Lines:
+    """Every metric and test, under the heading of its family."""
+    if c.settings.no_reference:
+        return [("Agreement", headline(c)), ("Tests", [measure(c, "p_mcnemar")])]
+    lines = [(heading, [measure(c, metric.key) for metric in metrics]) for heading, metrics in GROUPS.items()]
+    if c.scored:
+        lines.insert(1, ("Over all cut-offs", _over_all_cutoffs(c)))
+    else:
+        lines[0][1].append(measure(c, "auc"))
+    return [*lines, ("Tests", [measure(c, key) for key in TESTS])]
+
+
+def measures(results: Results) -> list[Measure]:
+    found = []
+    for c in results.classifiers:
+        found += [measure(c, key) for key in CELLS | MARGINS]
+        found += flattened(families(c))
+    return found

@@ -1,0 +1,74 @@
+"""Whether the scores can be trusted as probabilities, and whether acting on them helps."""
+
+import numpy as np
+
+from fourfold.analysis.classifier import Classifier
+from fourfold.analysis.measure import Lines, Measure, flattened, tally
+from fourfold.analysis.results import Results
+from fourfold.stats.calibration.calibration import BINS, Calibration, net_benefit
+from fourfold.stats.result import Floats, Result
+from fourfold.stats.table.proportions import PROPORTION_METHODS
+
+LISTED_THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.5)
+
+
+def calibrated(results: Results) -> list[Classifier]:
+    return [c for c in results.classifiers if c.scored and c.scored.calibration]
+
+
+def fit_of(c: Classifier) -> Calibration:
+    assert c.scored and c.scored.calibration
+    return c.scored.calibration
+
+
+def scores(c: Classifier) -> list[Measure]:
+    fit, level = fit_of(c), c.settings.level
+    return [
+        Measure("brier", "Brier score", fit.brier.result(level), "ratio", c.name),
+        Measure("log_loss", "Log loss", fit.log_loss.result(level), "ratio", c.name),
+        Measure("calibration_intercept", "Calibration intercept", fit.intercept.result(level), "index", c.name),
+        Measure("calibration_slope", "Calibration slope", fit.slope.result(level), "index", c.name),
+        Measure("spiegelhalter_z", "Spiegelhalter's z", fit.spiegelhalter_z, "index", c.name),
+        Measure("p_spiegelhalter", "p, probabilities are right", fit.spiegelhalter_p, "p", c.name),
+    ]
+
+
+def bins(c: Classifier) -> Lines:
+    """For each bin its subjects, positives, mean prediction and observed share."""
+    method, lines = PROPORTION_METHODS[c.settings.interval], []
+    for b in fit_of(c).bins:
+        name = f"{b.number / BINS:g} to {(b.number + 1) / BINS:g}"
+        observed = method.result(b.events, b.subjects, c.settings.level)
+        measures = [
+            tally("bin_subjects", "Subjects in the bin", b.subjects, c.name, name),
+            tally("bin_positives", "Positives in the bin", b.events, c.name, name),
+            Measure("bin_predicted", "Mean predicted probability", Result(b.mean_predicted), "percent", c.name, name),
+            Measure("bin_observed", "Observed share of positives", observed, "percent", c.name, name),
+        ]
+        lines.append((name, measures))
+    return lines
+
+
+def benefit(c: Classifier, thresholds: Floats) -> tuple[Floats, Floats]:
+    """The net benefit of following the classifier, and of treating everyone."""
+    assert c.scored
+    return net_benefit(c.scored.curve, thresholds)
+
+
+def benefits(classifiers: list[Classifier]) -> Lines:
+    def at_thresholds(key: str, name: str, classifier: str, values: Floats) -> list[Measure]:
+        return [
+            Measure(key, name, Result(value), "index", classifier, f"threshold {threshold:g}")
+            for value, threshold in zip(values, LISTED_THRESHOLDS, strict=True)
+        ]
+
+    listed = np.array(LISTED_THRESHOLDS)
+    lines = [(c.name, at_thresholds("net_benefit", "Net benefit", c.name, benefit(c, listed)[0])) for c in classifiers]
+    everyone = benefit(classifiers[0], listed)[1]
+    return [*lines, ("Treat all", at_thresholds("net_benefit_treat_all", "Net benefit of treating all", "", everyone))]
+
+
+def measures(results: Results) -> list[Measure]:
+    classifiers = calibrated(results)
+    found = [measure for c in classifiers for measure in (*scores(c), *flattened(bins(c)))]
+    return found + flattened(benefits(classifiers))

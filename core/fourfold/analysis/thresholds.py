@@ -1,0 +1,32 @@
+"""The table at each of many cut-offs, computed a stretch at a time."""
+
+import numpy as np
+
+from fourfold.analysis.classifier import Classifier
+from fourfold.analysis.metrics import rate_keys
+from fourfold.stats.result import Floats, Numbers
+from fourfold.stats.table.metrics import ALL_METRICS, Metric
+from fourfold.stats.table.proportions import PROPORTION_METHODS
+from fourfold.stats.table.ratios import ratio_limits
+
+
+def listed_metrics(c: Classifier) -> list[Metric]:
+    others = () if c.settings.no_reference else ("ppv", "npv", "lr_positive", "lr_negative")
+    return [ALL_METRICS[key] for key in (*rate_keys(c.settings), *others)]
+
+
+def at_cutoffs(c: Classifier, cutoffs: Floats) -> dict[str, Numbers]:
+    """The four counts, then each metric with `_lower` and `_upper`."""
+    assert c.scored
+    counts, level = c.scored.curve.counts_at(cutoffs), c.settings.level
+    found = {cell: np.asarray(values, np.int64) for cell, values in counts._asdict().items()}
+    for metric in listed_metrics(c):
+        if metric.proportion:
+            successes, trials = metric.proportion(counts)
+            lower, upper = PROPORTION_METHODS[c.settings.interval].limits(successes, trials, level)
+        else:
+            assert metric.ratio
+            x1, n1, x2, n2 = metric.ratio(counts)
+            lower, upper = ratio_limits(x1, n1, x2, n2, level)
+        found |= {metric.key: metric.values(counts), f"{metric.key}_lower": lower, f"{metric.key}_upper": upper}
+    return found

@@ -1,0 +1,41 @@
+"""The table of topics: when each applies, and its figures. The CSV report and Python read the results through it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from fourfold.analysis import (
+    account,
+    categories,
+    comparison,
+    cutoff,
+    metrics,
+    population,
+    probabilities,
+    ranking,
+    subgroups,
+)
+from fourfold.analysis.measure import Measure
+from fourfold.analysis.results import Results
+
+
+@dataclass(frozen=True)
+class Topic:
+    applies: Callable[[Results], object]
+    measures: Callable[[Results], list[Measure]]
+
+
+def _has_scores(results: Results) -> bool:
+    return any(c.scored for c in results.classifiers)
+
+
+TOPICS = {
+    "metrics": Topic(lambda r: True, metrics.measures),
+    "cutoff": Topic(_has_scores, cutoff.measures),
+    "categories": Topic(lambda r: any(map(categories.is_rating, r.classifiers)), categories.measures),
+    "ranking": Topic(lambda r: _has_scores(r) and not r.settings.no_reference, ranking.measures),
+    "compare": Topic(lambda r: len(r.classifiers) > 1, comparison.measures),
+    "subgroups": Topic(lambda r: r.data and r.data.groups is not None, subgroups.measures),
+    "probabilities": Topic(probabilities.calibrated, probabilities.measures),
+    "population": Topic(lambda r: not r.settings.no_reference, population.measures),
+    "rows": Topic(lambda r: r.project.source == "file", account.measures),
+}

@@ -1,0 +1,63 @@
+"""The curves that plots draw. They are thinned to the outline, so no reported figure may come from them."""
+
+import numpy as np
+
+from fourfold.analysis.classifier import Classifier, Scored
+from fourfold.stats.curve.curve import Curve
+from fourfold.stats.resampling.bootstrap import BAND_FPR
+from fourfold.stats.result import Floats, Numbers
+from fourfold.stats.table.metrics import ALL_METRICS
+
+Trace = tuple[Floats, Floats]
+
+
+def cutoffs(column: Scored) -> Floats:
+    """Where the traces are taken, strictest first."""
+    return column.curve.outline[0]
+
+
+def metric(column: Scored, key: str) -> Floats:
+    values: Floats = ALL_METRICS[key].values(column.curve.outline[1])
+    return values
+
+
+def roc(curve: Curve) -> Trace:
+    """False and true positive rates, from the origin."""
+    counts = curve.outline[1]
+    return np.append(0, counts.fp / counts.negatives), np.append(0, counts.tp / counts.positives)
+
+
+def roc_band(c: Classifier) -> tuple[Floats, Floats, Floats] | None:
+    """False positive rates, with the lower and the upper limit of sensitivity at each."""
+    if not c.scored or not c.scored.replicates:
+        return None
+    return BAND_FPR, *c.scored.replicates.band.limits(c.settings.level)
+
+
+def precision_recall(column: Scored) -> Trace:
+    return metric(column, "sensitivity"), metric(column, "ppv")
+
+
+def gain(column: Scored) -> Trace:
+    """The share of the subjects taken, and the share of the positives among them."""
+    counts = column.curve.outline[1]
+    return counts.called_positive / counts.total, metric(column, "sensitivity")
+
+
+def lift(column: Scored) -> Trace:
+    taken, found = gain(column)
+    return taken, found / taken
+
+
+def class_scores(column: Scored) -> tuple[Floats, Floats]:
+    curve = column.curve
+    return curve.in_units(curve.positives.values), curve.in_units(curve.negatives.values)
+
+
+def class_shares(column: Scored, cuts: Numbers) -> list[Floats]:
+    """For each class, its share in each stretch between these scores, the outer two being open-ended."""
+    curve, shares = column.curve, []
+    for scores in (curve.positives, curve.negatives):
+        under = scores.below(cuts) if curve.sign > 0 else scores.size - scores.below(-cuts, "right")
+        shares.append(np.diff(under, prepend=0, append=scores.size) / scores.size)
+    return shares
