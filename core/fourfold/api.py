@@ -118,6 +118,11 @@ def _numbers(values: ArrayLike, name: str, length: int) -> Floats:
     return numbers.ravel()
 
 
+def _first_of(scores: Any) -> Any:
+    """The first score in its own container, which tells NumPy the precision of pandas' and Arrow's types too."""
+    return getattr(scores, "iloc", scores)[:1]
+
+
 def roc(
     truth: ArrayLike, scores: ArrayLike, *, positive: Any = None, lower: bool = False, counts: ArrayLike | None = None
 ) -> Roc:
@@ -141,4 +146,4 @@ def roc(
     # Sorting puts NaN last, which spares a pass over the scores.
     if math.isnan(curve.positives.values[-1]) or math.isnan(curve.negatives.values[-1]):
         raise InputError(f"The score at position {np.isnan(values).argmax()} is missing. Drop such rows first.")
-    return Roc(curve, getattr(scores, "dtype", None) == np.float32)
+    return Roc(curve, np.asarray(_first_of(scores)).dtype == np.float32)

@@ -130,3 +130,27 @@ def test_unpaired_delong_has_the_level_asked_for(report):
 def test_lift_is_the_gain_over_the_share_taken(report):
     run = report({"truth": [1, 1, 0, 1, 0, 0, 0, 0, 1, 0], "score": range(10, 0, -1)}, "--score=score")
     assert [run.value(key) for key in ("gain_20", "lift_20", "gain_50", "lift_50")] == near([0.5, 2.5, 0.75, 1.5])
+
+
+def test_a_rare_grade_keeps_its_own_category(report):
+    grades = np.repeat([1, 2, 3, 1, 2, 3], [1511, 2, 1487, 1709, 1, 1290])
+    run = report({"truth": np.repeat([1, 0], 3000), "score": grades}, "--score=score")
+    assert [run.value(f"category_{side}", group="2") for side in ("positives", "negatives")] == [2, 1]
+
+
+def test_net_benefit_follows_the_prevalence(report):
+    columns = {"truth": [1, 1, 1, 1, 0, 0, 0, 0], "score": [0.9, 0.8, 0.3, 0.05, 0.6, 0.08, 0.04, 0.02]}
+    run = report(columns, "--score=score", "--prevalence=0.02")
+    assert run.value("net_benefit", group="threshold 0.1") == near(0.02 * 3 / 4 - 0.98 / 4 / 9)
+    assert run.value("net_benefit_treat_all", group="threshold 0.1") == near(0.02 - 0.98 / 9)
+
+
+def test_calls_worse_than_chance_and_tied_cutoffs_are_noticed(report):
+    columns = {"truth": [1, 0, 1, 0], "score": [4, 3, 2, 1], "call": [-1, 1, -1, -1]}
+    assert "worse than chance" in report(columns, "--predicted=call").text("notices")
+    assert "≥ 4 is used, and ≥ 2 would do as well" in report(columns, "--score=score").text("notices")
+
+
+def test_a_column_called_test_1_is_named_in_the_summary(command, tmp_path):
+    (path := tmp_path / "data.csv").write_text("truth,Test 1\n1,3\n0,1\n1,2\n0,2\n")
+    assert "The AUC of Test 1 was 0.875" in command("report", path, "--truth=truth", "--score=Test 1").out

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from scipy import optimize, special, stats
 
@@ -264,6 +265,19 @@ def test_python_takes_arrays_lists_and_series():
     single = fourfold.roc([1, 0], np.float32([[0.7], [0.1]]), positive=True)
     assert single.at(0.7)["sensitivity"].value == 1
     assert scores == [0.9, 0.4, 0.5, 0.1]
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        *(pd.Series([0.7, 0.1], dtype=kind) for kind in ("float32", "Float32", "float32[pyarrow]")),
+        pd.DataFrame({"score": np.float32([0.7, 0.1])}),
+        pa.array([0.7, 0.1], pa.float32()),
+        pa.chunked_array([[0.7], [0.1]], pa.float32()),
+    ],
+)
+def test_a_single_precision_score_meets_the_cutoff_that_it_prints_as(scores):
+    assert fourfold.roc([1, 0], scores).at(0.7)["sensitivity"].value == 1
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def bins(c: Classifier) -> Lines:
 def benefit(c: Classifier, thresholds: Floats) -> tuple[Floats, Floats]:
     """The net benefit of following the classifier, and of treating everyone."""
     assert c.scored
-    return net_benefit(c.scored.curve, thresholds)
+    return net_benefit(c.scored.curve, thresholds, c.settings.prevalence)
 
 
 def benefits(classifiers: list[Classifier]) -> Lines:

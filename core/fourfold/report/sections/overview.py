@@ -5,6 +5,7 @@ from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.measure import Measure
 from fourfold.analysis.results import Results
 from fourfold.project.project import Project
+from fourfold.project.typed import TypedTable
 from fourfold.report.blocks import Block, Row, Table, grid_table, results_table
 from fourfold.report.wording import display
 from fourfold.sentences import percent
@@ -17,7 +18,7 @@ def axis_names(project: Project) -> tuple[str, str]:
 
 def titled(results: Results, title: str, c: Classifier) -> str:
     """With the classifier's name, unless it is a lone typed table that the user has not named."""
-    unnamed = len(results.classifiers) == 1 and c.name == "Test 1"
+    unnamed = len(results.classifiers) == 1 and not c.column and c.name == TypedTable().name
     return title if unnamed else f"{title}: {c.name}"
 
 

@@ -51,13 +51,15 @@ def _decisions(classifiers: list[Classifier]) -> tuple[Figure, Table]:
         Layer("line", (0, 1), (0, 0), "faint", "Treat none", 1.5),
         *(Layer("line", THRESHOLDS, probabilities.benefit(c, THRESHOLDS)[0], c.index, c.name) for c in classifiers),
     )
-    prevalence = classifiers[0].prevalence
+    entered = classifiers[0].settings.prevalence
+    prevalence = entered or classifiers[0].prevalence
+    at = f" at a prevalence of {percent(entered)}" if entered else ""
     axes = Axis("Threshold probability", percent=True), Axis("Net benefit", -prevalence / 5, prevalence * 1.05)
     caption = "A model helps where it lies above both treating all and treating none."
     columns = ["Threshold", *map(percent, probabilities.LISTED_THRESHOLDS)]
     return (
-        Figure("Decision curve", caption, *axes, layers),
-        grid_table("Net benefit", columns, probabilities.benefits(classifiers), "Treating none gives 0."),
+        Figure(f"Decision curve{at}", caption, *axes, layers),
+        grid_table(f"Net benefit{at}", columns, probabilities.benefits(classifiers), "Treating none gives 0."),
     )
 
 

@@ -8,7 +8,7 @@ from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import NEWCOMBE
 from fourfold.report.wording import display
-from fourfold.sentences import counted
+from fourfold.sentences import counted, listed
 
 FEW_SUBJECTS = 10
 
@@ -29,6 +29,15 @@ def _about(c: Classifier) -> Iterator[Notice]:
         found = "Agreement is worse than chance" if c.settings.no_reference else "AUC is below 0.5"
         yield Notice(
             f"{found}: positives tend to score {way}. Check the direction and the positive class.", c.name, "flip"
+        )
+    elif (j := c.evaluation["youden_j"].value) is not None and j < 0:
+        yield Notice(
+            "The calls are worse than chance. Check which label is positive, and that none is reversed.", c.name
+        )
+    if column and (ties := column.cutoff.ties):
+        others = listed([display.rule(column, tie) for tie in ties[:3]] + (["others"] if ties[3:] else []))
+        yield Notice(
+            f"Several cut-offs tie for best: {display.rule(column)} is used, and {others} would do as well.", c.name
         )
     if c.settings.no_reference:
         return

@@ -100,7 +100,12 @@ def calibrate(curve: Curve) -> Calibration:
     return Calibration(brier, log_loss, intercept, slope, z, p, _bins(curve))
 
 
-def net_benefit(curve: Curve, thresholds: Numbers) -> tuple[Numbers, Numbers]:
-    """Of treating at or above each threshold, and of treating everyone (Vickers and Elkin 2006)."""
+def net_benefit(curve: Curve, thresholds: Numbers, prevalence: float | None = None) -> tuple[Numbers, Numbers]:
+    """Of treating at or above each threshold, and of treating everyone (Vickers and Elkin 2006).
+
+    Without a `prevalence` the sample's is used.
+    """
     counts, odds = curve.counts_at(thresholds), thresholds / (1 - thresholds)
-    return (counts.tp - odds * counts.fp) / counts.total, (counts.positives - odds * counts.negatives) / counts.total
+    share = counts.positives / counts.total if prevalence is None else prevalence
+    found, alarmed = counts.tp / counts.positives, counts.fp / counts.negatives
+    return share * found - odds * (1 - share) * alarmed, share - odds * (1 - share)
