@@ -28,7 +28,8 @@ class Driver:
         deadline = time.monotonic() + 60
         while True:
             self.pump()
-            if not self.document.jobs.running and not self.document.activity() and ready():
+            idle = not self.document.jobs.running and not self.document.activity()
+            if idle and not any(getattr(page, "busy", False) for page in self.results.pages.values()) and ready():
                 return self.pump()
             assert time.monotonic() < deadline, "the window hung"
             time.sleep(0.003)
@@ -95,6 +96,24 @@ class Driver:
     def open(self, path):
         self.begin_import(path).accept()
         self.wait()
+
+    def choose(self, menu, text):
+        """One entry of a menu, and any editor that it opens."""
+        next(action for action in menu.actions() if action.text() == text).trigger()
+        menu.close()
+        self.wait()
+        return self.dialog()
+
+    def answer(self, text, question=None):
+        self.click(next(button for button in (question or self.results.question).buttons if button.text() == text))
+        self.wait()
+
+    def rows(self):
+        """The Data tab as it is shown, by heading."""
+        self.results.page.grid.viewport().repaint()
+        self.wait()
+        model = self.results.page.model
+        return {name: [model.text(r, c) for r in range(model.rowCount())] for c, name in enumerate(model.rows.headings)}
 
     def drag(self, view, *points):
         chart, left = view.chart, Qt.MouseButton.LeftButton

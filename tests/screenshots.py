@@ -28,7 +28,7 @@ def main():
     app.results.page.metrics.grid.setCurrentCell(4, 0)
     save("counts")
     dialog = app.begin_import(WISCONSIN)
-    app.pick(dialog.labels.role_box(1), "positive")
+    app.pick(dialog.truth.labels.role_box(1), "Positive")
     save("import", app.settled(dialog))
     dialog.reject()
     app.sample()

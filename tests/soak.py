@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QTabBar,
 )
@@ -26,6 +27,7 @@ from fourfold.analysis.analyse import finish
 from fourfold.report.wording import display
 from fourfold.samples import SAMPLES
 from fourfold_app.plots.plot_view import PlotView
+from fourfold_app.widgets.listing_view import Grid
 from fourfold_app.window import exporting
 
 TEXTS = ("0", "1", "7", "23", "400", "0.5", "90%", "2%", "80-100%", "-3", "x", "", "<b>&")
@@ -38,6 +40,8 @@ COMMANDS = (
     "Export CSV",
     "Export PDF",
     "Reload",
+    "Join a file",
+    "Type a table",
     "Open",
     "Open",
     "New",
@@ -90,7 +94,20 @@ class Soak:
         action = chance.choice(
             ["type"] * 4
             + ["tab"] * 3
-            + ["pick", "pick", "click", "click", "drag", "drag", "command", "command", "check", "counts"]
+            + [
+                "pick",
+                "pick",
+                "click",
+                "click",
+                "drag",
+                "drag",
+                "command",
+                "command",
+                "check",
+                "counts",
+                "menu",
+                "cell",
+            ]
         )
         if (dialog := app.dialog()) and chance.random() < 0.5:
             if chance.random() < 0.6:
@@ -105,8 +122,11 @@ class Soak:
         elif action == "pick" and (box := self._any(QComboBox)) and box.count():
             box.setCurrentIndex(chance.randrange(box.count()))
             box.activated.emit(box.currentIndex())
-        elif action == "click" and (button := self._any(QAbstractButton)):
+        elif action == "click" and (button := self._any(QAbstractButton)) and button.text() != "Export":
             button.click()
+            # A button's own menu would wait for a person.
+            if menu := QApplication.activePopupWidget():
+                menu.close() if isinstance(menu, QMenu) else None
         elif action == "drag" and (view := self._any(PlotView)):
             app.drag(view, *((chance.random(), chance.random()) for _ in range(3)))
             QTest.keyClick(view.chart, Qt.Key.Key_Right)
@@ -115,6 +135,19 @@ class Soak:
         elif action == "counts" and not dialog and app.inputs.counts.grid.isVisible():
             for cell in app.inputs.counts.cells.values():
                 app.type(cell, chance.choice(TEXTS[:5]))
+        elif (
+            action == "menu"
+            and not dialog
+            and app.inputs.data.truth.isVisible()
+            and app.document.project.design.classifiers
+        ):
+            menu = chance.choice([app.inputs.data.study, app.inputs.data.classifiers]).menu()
+            chance.choice(menu.actions()).trigger()
+            menu.close()
+        elif action == "cell" and not dialog and (grid := self._any(Grid)) and (model := grid.model()).rowCount():
+            model.setData(
+                model.index(chance.randrange(model.rowCount()), model.columnCount() - 1), chance.choice(TEXTS)
+            )
         elif action == "check":
             app.wait()
         app.pump()

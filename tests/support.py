@@ -5,11 +5,16 @@ from pathlib import Path
 
 import pytest
 
+from fourfold.project.design import Design
+from fourfold.project.design_options import DESIGN_OPTIONS
+from fourfold.project.origin import Layout
 from fourfold.project.project import Project
-from fourfold.reading.formats import open_table
+from fourfold.reading.formats import open_frame
 from fourfold.reading.source import DataFile
-from fourfold.sample.dataset import Choices, Layout
-from fourfold.sample.importing import build_dataset
+from fourfold.sample.derive import derive
+from fourfold.sample.groups import divide
+from fourfold.sample.proposal import propose
+from fourfold.sample.reshaping import ByClassFrame
 from fourfold.samples import WISCONSIN
 
 DATA = Path(__file__).with_name("data")
@@ -38,20 +43,47 @@ def limits(result):
     return [result.lower, result.upper]
 
 
-def read(source, layout=Layout(), **choices):
-    """The dataset in a file, in bytes or in text. By default the columns are `truth` and `score`."""
+def frame_of(source, layout=Layout()):
+    """From a path, bytes or text."""
     if isinstance(source, Path):
-        file = DataFile.at(source)
+        return open_frame(DataFile.at(source), layout)
+    return open_frame(DataFile("test.csv", content=source.encode() if isinstance(source, str) else source), layout)
+
+
+def project_of(source, layout=Layout(), class_columns=None, **options):
+    """With the options of `report`. By default the columns are `truth` and `score`."""
+    frame = frame_of(source, layout)
+    if class_columns:
+        design = propose(frame := ByClassFrame(frame, class_columns))
     else:
-        file = DataFile("test.csv", content=source.encode() if isinstance(source, str) else source)
-    if "class_columns" not in choices:
-        choices = {"truth": "truth", "scores": () if "predicted" in choices else ("score",)} | choices
-    return build_dataset(open_table(file, layout), Choices(**choices))
+        design, options = Design(), {"truth": "truth", "scores": () if "predicted" in options else "score"} | options
+    for name, uses in options.items():
+        for text in filter(None, [uses] if isinstance(uses, str) else uses):
+            design = DESIGN_OPTIONS[name.replace("scores", "score").replace("_", "-")].apply(design, text, frame)
+    return Project().with_frame(frame, design).with_settings(resamples=0)
 
 
-def project_of(source, **choices):
-    return Project().with_dataset(read(source, **choices)).with_settings(resamples=0)
+def sample_of(project):
+    found = derive(project.frame, project.design)
+    if found.problem:
+        raise found.problem
+    return found.sample
 
 
-def classes(dataset, marker=0):
-    return tuple(part.tolist() for part in dataset.by_class(dataset.scores[marker]))
+def read(source, layout=Layout(), **options):
+    return sample_of(project_of(source, layout, **options))
+
+
+def classes(sample, marker=0):
+    return tuple(sample.scores[marker][side].tolist() for side in sample.sides_of(marker))
+
+
+def groups_of(project):
+    return divide(project.frame, project.design, sample_of(project), project.design.groupings[0])
+
+
+def rows_of(source):
+    """The numbers of the rows that are read as data."""
+    frame = frame_of(source)
+    frame.cells(frame.names[0])
+    return frame.rows.tolist()

@@ -4,15 +4,18 @@ from fourfold.api import Roc, evaluate_counts, roc
 from fourfold.errors import InputError
 from fourfold.stats.planning import auc_power, detectable_auc, plan_auc, plan_precision
 from fourfold.stats.result import Result
+from fourfold.table_api import Figures, evaluate
 from fourfold.version import __version__
 
 __all__ = [
+    "Figures",
     "InputError",
     "Result",
     "Roc",
     "__version__",
     "auc_power",
     "detectable_auc",
+    "evaluate",
     "evaluate_counts",
     "plan_auc",
     "plan_precision",

@@ -138,7 +138,7 @@ def roc(
     weights = None if counts is None else _numbers(counts, "counts", len(mask))
     if weights is not None and not are_counts(weights).all():
         raise InputError(f"The counts must be whole numbers from 0 to {MAX_COUNT:,}.")
-    curve = Curve.split(mask, values, weights, lower)
+    curve = Curve.of_rows((mask, ~mask), values, weights, lower)
     if not curve.has_both_classes:
         raise InputError(
             f"The truth has no {'negatives' if curve.positives.size else 'positives'}. A curve needs both."

@@ -14,7 +14,7 @@ def cutoff(app):
 
 
 def cells(app):
-    return [app.inputs.data.grid.cells[key].text() for key in ("tp", "fn", "fp", "tn")]
+    return [app.inputs.matrix.cells[key].text() for key in ("tp", "fn", "fp", "tn")]
 
 
 @pytest.mark.parametrize(
@@ -37,13 +37,30 @@ def test_dragging_on_any_plot_moves_everything_as_one_undo_step(app, study, view
     assert cutoff(app) == 6 and not app.document.history.can_move(-1)
 
 
-def test_a_notice_waits_for_the_end_of_a_drag(app):
+def test_a_notice_that_appears_moves_nothing(app):
     app.sample()
-    chart, left = app.tab("cutoff").roc.chart, Qt.MouseButton.LeftButton
-    QTest.mousePress(chart.viewport(), left, pos=chart.place_of(0.95, 1).toPoint())
+    view = app.tab("cutoff").roc
+    place = view.mapTo(app.window, view.rect().center())
     assert not app.results.notices.isVisible()
-    QTest.mouseRelease(chart.viewport(), left)
+    app.drag(view, (0.5, 0.9), (0.95, 1))
+    app.pump()
     assert "larger class" in app.results.notices.text.text() and app.results.notices.isVisible()
+    assert view.mapTo(app.window, view.rect().center()) == place
+
+
+def test_a_rule_is_for_every_classifier_unless_one_is_given_its_own(app):
+    def rules():
+        app.wait()
+        return [c.scored.cutoff.request.kind for c in app.document.analysis.classifiers]
+
+    app.sample()
+    app.pick(app.inputs.cutoff.rule, "specificity")
+    assert rules() == ["specificity"] * 3
+    app.click(app.inputs.cutoff.own)
+    app.pick(app.inputs.cutoff.rule, "f1")
+    assert rules() == ["f1", "specificity", "specificity"]
+    app.click(app.inputs.cutoff.own)
+    assert rules() == ["specificity"] * 3
 
 
 def test_dragging_follows_the_reversed_axis(app, study):
@@ -104,10 +121,9 @@ def test_an_auc_under_a_half_offers_the_flip(app, study):
 def test_the_threshold_table_selects_and_exports(app, tmp_path):
     app.sample()
     view = app.tab("thresholds").view
-    QTest.keyClick(view.grid, Qt.Key.Key_Home)
-    QTest.mouseClick(
-        view.grid.viewport(), Qt.MouseButton.LeftButton, pos=view.grid.visualItemRect(view.grid.item(1, 0)).center()
-    )
+    QTest.keyClick(view.grid, Qt.Key.Key_Home, Qt.KeyboardModifier.ControlModifier)
+    second = view.grid.visualRect(view.grid.model().index(1, 0))
+    QTest.mouseClick(view.grid.viewport(), Qt.MouseButton.LeftButton, pos=second.center())
     assert (cutoff(app), cells(app)[0]) == (27.42, "2")
     view.actions()[1].trigger()
     app.wait()

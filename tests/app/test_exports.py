@@ -62,7 +62,7 @@ def test_a_full_report_is_vector_numbered_and_the_same_in_the_dark(qapp):
     for kind in ("Table", "Figure"):
         numbers = list(dict.fromkeys(map(int, re.findall(rf"{kind} (\d+)\.", words(*pages)))))
         assert numbers == list(range(1, len(numbers) + 1)) and len(numbers) > 10
-    assert project.dataset.about.sha256 in words(*pages) and str(WISCONSIN.parent) not in words(*pages)
+    assert project.frame.origin.file.sha256 in words(*pages) and str(WISCONSIN.parent) not in words(*pages)
 
 
 def test_a_users_text_is_printed_as_it_is(qapp):

@@ -91,14 +91,14 @@ def test_a_selected_metric_is_explained_with_the_users_numbers(app):
 def test_a_bad_setting_is_marked_and_a_good_one_applies(app):
     app.type_counts(7, 2, 3, 11)
     app.command("Settings")
-    level = app.inputs.settings.fields["level"]
+    level = app.inputs.settings.controls["level"]
     app.type(level.entry, "95")
     assert "type 95%" in level.problem.text() and app.results.veil.isVisible()
     app.type(level.entry, "95%")
-    app.pick(app.inputs.settings.choices["interval"], "clopper-pearson")
+    app.pick(app.inputs.settings.controls["interval"], "clopper-pearson")
     # R: binom.test(7, 10) gives 0.3475 to 0.9333.
     assert app.results.headline.tiles[0].interval.text() == "95% CI 34.8–93.3"
-    app.click(app.inputs.settings.no_reference)
+    app.click(app.inputs.settings.controls["no_reference"])
     assert list(app.headline())[:2] == ["Positive percent agreement", "Negative percent agreement"]
     assert "population" not in visible_tabs(app)
 

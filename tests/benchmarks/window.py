@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -120,23 +121,48 @@ class Bench:
         return step
 
     def load(self, path, models=2):
-        from PySide6.QtCore import Qt
-
         from fourfold_app.importer.dialog import ImportDialog
 
         def dialog():
             return self.window.findChildren(ImportDialog)[-1]
 
         def confirm():
-            for item in dialog().columns.scores.findItems("model_", Qt.MatchFlag.MatchStartsWith)[:models]:
-                item.setCheckState(Qt.CheckState.Checked)
+            draft = dialog().draft
+            draft.redesign(replace(draft.project.design, scores=tuple(f"model_{m}" for m in range(models))))
             dialog().accept()
 
         self.document.saved = self.document.project
-        before = self.document.project.dataset
+        before = self.document.project.frame
         opening = self.watch(lambda: self.window.files.open_path(path), lambda: not dialog().busy)
-        analysing = self.watch(confirm, lambda: self.document.project.dataset is not before)
+        analysing = self.watch(confirm, lambda: self.document.project.frame is not before)
         return opening[0] + analysing[0], max(opening[1], analysing[1])
+
+    def redesign(self, option, text):
+        """Seconds until the edit's figures are on show, then until every slow result is in, and the longest stall."""
+        from fourfold.project.design_options import DESIGN_OPTIONS
+
+        document, start, shown = self.document, time.perf_counter(), []
+
+        def note():
+            results = document.analysis
+            if results.classifiers and len(results.focus.groups) == len(document.project.design.groupings):
+                shown.append(time.perf_counter() - start)
+
+        document.changed.connect(note)
+        design = DESIGN_OPTIONS[option].apply(document.project.design, text, document.project.frame)
+        seconds, stall = self.watch(lambda: document.redesign(design))
+        document.changed.disconnect(note)
+        return shown[0], seconds, stall
+
+    def scroll(self):
+        """The Data tab, by the wheel's three rows and by leaps."""
+        self.watch(lambda: self.window.results.show_tab("data"), lambda: not self.window.results.page.busy)
+        self.watch(lambda: None)
+        bar = self.window.results.page.grid.verticalScrollBar()
+        return [
+            self.steps(lambda at=at, step=step: bar.setValue(at * step) for at in range(200))
+            for step in (3, bar.maximum() // 200)
+        ]
 
     def tabs(self):
         return [self.watch(lambda: self.window.results.turn(1)) for _ in range(self.window.results.bar.count())]
@@ -165,9 +191,19 @@ def main():
             "Load and analyse 10 million rows: {:.1f} s, longest stall {:.0f} ms (goal 100)".format(*bench.load(path))
         )
         print(f"Drag step: {bench.drag():.1f} ms on Cut-off, {bench.drag('metrics'):.1f} ms on Overview (goal 16)")
+        for option, text in (("where", "model_1>0.1"), ("group", "model_0:0.2,0.4"), ("where", "id>=1000")):
+            print(
+                "--{} {}: shown in {:.2f} s, complete in {:.1f} s, stall {:.0f} ms".format(
+                    option, text, *bench.redesign(option, text)
+                )
+            )
+        print("Scrolling the Data tab: {:.1f} ms by the wheel, {:.1f} ms by leaps (goal 16)".format(*bench.scroll()))
+        seconds, stall = bench.watch(lambda: bench.document.rows_wanted.emit("fp"))
+        print(f"The false positives, worst first: {seconds:.1f} s, stall {stall:.0f} ms")
         print(f"Visit every tab: longest stall {max(stall for _, stall in bench.tabs()):.0f} ms")
         for job, (seconds, stall) in bench.outputs(Path(folder)):
             print(f"{job}: {seconds:.1f} s, longest stall {stall:.0f} ms (goal 100)")
+        bench.document.saved = bench.document.project
         bench.window.files.new()
         print(f"Keystroke: {bench.keystroke():.1f} ms (goal 16)")
         bench.close()

@@ -14,15 +14,17 @@ import pytest
 from fourfold import InputError
 from fourfold.analysis.analyse import finish
 from fourfold.atomic_write import write_files
-from fourfold.project.project import Options, ReportOptions, Settings
+from fourfold.project.project import Options, ReportOptions
 from fourfold.project.project_file import read_project, write_project
+from fourfold.project.settings import Settings
 from fourfold.reading.source import DataFile
 from fourfold.report.writers.csv_report import csv_text
 from fourfold.samples import SAMPLES
 from fourfold.stats.curve.steps import PartialRange
-from support import DATA, classes, project_of
+from support import DATA, classes, frame_of, near, project_of, sample_of
 
 FIXTURE = DATA / "version-1.fourfold"
+ESTIMATES = json.loads((DATA / "format-1" / "estimates.json").read_text())
 
 
 def saved(project):
@@ -49,21 +51,40 @@ def test_a_project_reopens_with_the_same_report(name):
 
 def test_format_1_opens_whole():
     project = read_project(DataFile.at(FIXTURE))
-    data = project.dataset
+    results = finish(project)
     assert [(t.name, t.counts()) for t in project.tables] == [("Rapid", (7, 3, 2, 11)), ("Lab", (9, 1, 1, 12))]
     assert (project.classes, project.ratings.rows) == (("Sick", "Well"), (("low", "1", "8"), ("high", "6", "2")))
-    assert project.settings == Settings(
-        0.9, "jeffreys", "wald", 500, 7, 0.02, PartialRange("specificity", 0.8, 1), True, False
-    )
+    span = PartialRange("specificity", 0.8, 1)
+    assert project.settings == Settings(0.9, "jeffreys", "wald", 500, 7, 0.02, span, True, False)
     assert project.report == ReportOptions("Title", "Author", "Notes", "Letter", ("ranking",))
-    assert (project.rating_options, project.file_options[0]) == (
+    assert (project.rating_options, project.options[0]) == (
         Options(cutoff="2"),
-        Options(True, "sensitivity:0.5", False),
+        Options("level", True, "sensitivity:0.5", False),
     )
-    assert (classes(data, 0), classes(data, 1)) == (([1, 4], [3, float("inf")]), ([1, 0], [0, 1]))
-    assert (data.weights.tolist(), data.groups.tolist(), data.about.groups) == ([3, 1, 2, 4], [0, 1, 0, -1], ("a", "b"))
-    assert (data.rows.tolist(), data.rows_left_out, data.about.markers[1].indeterminate) == ([2, 3, 4, 5], 1, (5, 0))
-    assert finish(project).focus.auc.value == 22 / 24
+    sample, (groups,) = results.sample, results.groups
+    assert (classes(sample, 0), classes(sample, 1)) == (([1, 4], [3, float("inf")]), ([1, 0], [0, 1]))
+    assert (sample.weights.tolist(), groups.codes.tolist(), groups.names) == ([3, 1, 2, 4], [0, 1, 0, -1], ("a", "b"))
+    assert (project.frame.rows.tolist(), sample.rows_left_out, sample.markers[1].indeterminate) == (
+        [2, 3, 4, 5],
+        1,
+        (5, 0),
+    )
+    assert results.focus.auc.value == 22 / 24
+
+
+@pytest.mark.parametrize("name", ESTIMATES)
+def test_every_kind_of_format_1_project_gives_the_estimates_that_it_gave(command, name, tmp_path):
+    migrated = command("report", DATA / "format-1" / f"{name}.fourfold", "--csv=-", "--save", tmp_path / "new.fourfold")
+    for key, classifier, group, value in ESTIMATES[name]:
+        assert migrated.value(key, classifier=classifier, group=group) == near(value or None), (key, classifier, group)
+    assert command("report", tmp_path / "new.fourfold", "--csv=-").out == migrated.out
+
+
+@pytest.mark.parametrize("name", ["limits-and-pooled-labels", "calls-and-frequencies", "code-ranked-as-a-score"])
+def test_a_format_1_projects_design_still_fits_its_data_file(name):
+    project = read_project(DataFile.at(DATA / "format-1" / f"{name}.fourfold")).with_settings(resamples=0)
+    again = project.with_frame(frame_of(DATA / "format-1" / "study.csv"), project.design)
+    assert [c.counts for c in finish(again).classifiers] == [c.counts for c in finish(project).classifiers]
 
 
 def test_a_project_holds_neither_other_columns_nor_the_folder(tmp_path):
@@ -74,7 +95,7 @@ def test_a_project_holds_neither_other_columns_nor_the_folder(tmp_path):
 
 def test_a_newer_project_is_refused_as_newer():
     with pytest.raises(InputError, match="newer Fourfold"):
-        opened(rewritten("project.json", lambda _: json.dumps({"format": "fourfold-project", "version": 2})))
+        opened(rewritten("project.json", lambda _: json.dumps({"format": "fourfold-project", "version": 3})))
 
 
 def test_damaged_and_foreign_files_are_refused():
@@ -93,8 +114,9 @@ def test_damaged_and_foreign_files_are_refused():
             opened(content)
 
 
-def test_a_changed_byte_is_refused_or_harmless():
-    content, generator = FIXTURE.read_bytes(), np.random.default_rng(1)
+@pytest.mark.parametrize("path", [FIXTURE, DATA / "version-2.fourfold"], ids=lambda path: path.stem)
+def test_a_changed_byte_is_refused_or_harmless(path):
+    content, generator = path.read_bytes(), np.random.default_rng(1)
     whole = opened(content)
     for position in generator.integers(0, len(content), 400):
         try:
@@ -103,8 +125,8 @@ def test_a_changed_byte_is_refused_or_harmless():
             )
         except InputError:
             continue
-        assert replace(project, dataset=None) == replace(whole, dataset=None)
-        assert classes(project.dataset) == classes(whole.dataset)
+        assert replace(project, frame=None) == replace(whole, frame=None)
+        assert classes(sample_of(project)) == classes(sample_of(whole))
 
 
 def test_a_full_disk_leaves_every_earlier_file_whole(tmp_path):

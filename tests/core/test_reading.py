@@ -11,11 +11,8 @@ import pandas as pd
 import pytest
 
 from fourfold import InputError
-from fourfold.reading.formats import open_table
-from fourfold.reading.source import DataFile
-from fourfold.sample.dataset import Choices, Layout
-from fourfold.sample.proposal import propose
-from support import DATA, classes, read
+from fourfold.project.origin import Layout
+from support import DATA, classes, groups_of, project_of, read, rows_of, sample_of
 
 
 def scores_of(*cells, separator="\t", **options):
@@ -26,9 +23,9 @@ def scores_of(*cells, separator="\t", **options):
 
 @pytest.mark.parametrize("path", sorted((DATA / "formats").iterdir()), ids=lambda path: path.name)
 def test_every_format_gives_the_same_rows(path):
-    data = read(path, group="site")
-    assert classes(data) == ([9.5, 7.25, 6.5, 3.5], [7, 4.5, 2.5, 1.5, 0.5])
-    assert (data.about.groups, data.rows.tolist()) == (("Köln", "Malmö"), list(range(2, 11)))
+    project = project_of(path, group="site")
+    assert classes(read(path)) == ([9.5, 7.25, 6.5, 3.5], [7, 4.5, 2.5, 1.5, 0.5])
+    assert (groups_of(project).names, np.diff(project.frame.rows).tolist()) == (("Köln", "Malmö"), [1] * 8)
 
 
 @pytest.mark.parametrize("seed", range(150))
@@ -68,7 +65,7 @@ def test_random_tables_in_random_dialects_read_back(seed, monkeypatch):
         output.write(line.getvalue().removesuffix("\r\n") + end)
     data = read(output.getvalue().encode(pick("utf-8", "utf-8-sig", "utf-16", "cp1252")), positive=(labels[1],))
     assert classes(data) == (scores[truth == 1].tolist(), scores[truth == 0].tolist())
-    assert (data.about.classes, data.rows_left_out) == (labels[::-1], 0)
+    assert (data.classes, data.rows_left_out) == (labels[::-1], 0)
 
 
 @pytest.mark.parametrize(
@@ -94,9 +91,10 @@ def test_a_number_that_reads_two_ways_is_asked_about():
         scores_of("1.234", "987", separator=";")
     with pytest.raises(InputError, match="two ways"):
         scores_of("1.652", "692")
-    assert scores_of("1.652", "12.250", "3") == [1.652, 12.25, 3]
-    assert scores_of("1,234", "5,678", layout=Layout(decimal=",")) == [1.234, 5.678]
-    assert scores_of("1,234", "5,678", layout=Layout(decimal=".")) == [1234, 5678]
+    assert scores_of("1.652", "12.250", separator=",") == [1.652, 12.25]
+    assert scores_of("1.652", "12.25", "3") == [1.652, 12.25, 3]
+    assert scores_of("1,234", "5,678", decimal="comma") == [1.234, 5.678]
+    assert scores_of("1,234", "5,678", decimal="point") == [1234, 5678]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +104,7 @@ def test_a_number_that_reads_two_ways_is_asked_about():
         ("truth;score\n1;2,5\n0;1,5\n1;3.5\n", r"Row 4.*different decimal mark"),
         ("truth,score\n1,50%\n0,40\n", "percentage"),
         ("truth,score\n1,<5\n0,3\n1,9\n", r'Row 2.*"<5" cannot be ranked'),
-        ("id,truth,score\na,1,2\nb,0,1\nTotal,1,3\n", r'Row 4 looks like a summary.*"id"'),
+        ("id,truth,score\na,1,2\nb,0,1\nTotal,1,3\n", r'Row 4 looks like a summary.*--last-row "3"'),
         ("truth,score,x\n1,2,a\n0,1\n1,3,b\n", r'Row 3 .* ends before column "x"'),
         ("truth,score\n1,0,6\n0,0,2\n1,0,7\n", r"Row 2 has 3 field"),
         ('truth,score,x\n1,2,a\n0,1,"b\n1,3,c\n0,0,d\n', r"Row 3 has a quotation mark"),
@@ -120,7 +118,7 @@ def test_a_number_that_reads_two_ways_is_asked_about():
         ("", "empty"),
         (" \n\n", "no rows"),
         (bytes(range(256)) * 4, "not a table"),
-        (b"\x1f\x8b\x08\x00", "compressed"),
+        (b"\x1f\x8b\x08\x00", "cut short"),
         ((DATA / "formats/book.xlsx").read_bytes()[:2000], "damaged"),
         ((DATA / "formats/book.xls").read_bytes()[:2000], "damaged"),
         ((DATA / "formats/table.parquet").read_bytes()[:900], "damaged"),
@@ -145,7 +143,7 @@ def test_the_layout_can_be_overridden():
     assert classes(read(text, Layout(separator=" ", header_row=2, last_row=4))) == ([2], [1])
     assert classes(read("1,0.9\n0,0.2\n1,0.4\n", truth="Column 1", scores=("column 2",))) == ([0.9, 0.4], [0.2])
     russian = read("truth,score\nда,2\nнет,1\n".encode("cp1251"), Layout(encoding="cp1251"), positive=("да",))
-    assert russian.about.classes == ("да", "нет")
+    assert russian.classes == ("да", "нет")
 
 
 def test_a_stray_first_row_is_not_taken_for_the_header():
@@ -155,22 +153,22 @@ def test_a_stray_first_row_is_not_taken_for_the_header():
 
 
 def test_labels_that_look_like_numbers_keep_their_spelling():
-    data = read("truth,score,g\nTRUE,1,007\nFALSE,2,7\nTRUE,3,1.10\nFALSE,4,1.1\n", group="g")
-    assert (data.about.classes, sorted(data.about.groups)) == (("TRUE", "FALSE"), ["007", "1.1", "1.10", "7"])
+    project = project_of("truth,score,g\nTRUE,1,007\nFALSE,2,7\nTRUE,3,1.10\nFALSE,4,1.1\n", group="g")
+    assert (sample_of(project).classes, sorted(groups_of(project).names)) == (
+        ("TRUE", "FALSE"),
+        ["007", "1.1", "1.10", "7"],
+    )
 
 
 def test_summaries_under_the_data_are_refused():
     with pytest.raises(InputError, match="Row 6 looks like a summary"):
         read("id,truth,score\na,1,3\nb,0,1\nc,1,2\n\nMin,0,1\nMax,1,3\n")
-    with pytest.raises(InputError, match='Row 7 of "a" looks like the mean'):
+    with pytest.raises(InputError, match=r'"a 7".*looks like the mean'):
         read("a,b\n3,1\n4,2\n5,1\n7,2\n,\n4.75,1.5\n", class_columns=("a", "b"))
 
 
-def test_a_likely_missing_code_and_an_unused_one_are_noticed():
-    text = "truth,score\n1,3\n0,1\n1,4\n0,2\n0,9999\n"
-    assert "holds 9999" in read(text).about.notices[0]
-    assert read(text, exclude=("9999",)).about.notices == ()
-    assert 'No row holds "999"' in read(text, exclude=("999",)).about.notices[-1]
+def test_a_code_that_no_row_holds_is_noticed():
+    assert 'holding "999"' in read("truth,score\n1,3\n0,1\n", exclude="999").notices[-1]
 
 
 def test_single_precision_parquet_reads_as_its_csv_does(tmp_path):
@@ -185,11 +183,11 @@ def test_r_row_names_do_not_shift_the_columns():
 def test_rows_are_accounted_for_by_reason_and_class():
     text = "truth,score\n1,5\n0,1\n1,\n0,9999\n,3\nunsure,4\n\n0,NA\n"
     data = read(text, exclude=("unsure", "9999"))
-    assert [(x.reason, x.positives, x.negatives, x.unknown, x.first_rows) for x in data.about.left_out] == [
-        ('"truth" is "unsure"', 0, 0, 1, (7,)),
-        ('"truth" is missing', 0, 0, 1, (6,)),
-        ('"score" holds a value named as missing', 0, 1, 0, (5,)),
-        ('"score" is missing', 1, 1, 0, (4, 9)),
+    assert [(x.reason, *x.by_class, x.where) for x in data.left_out] == [
+        ('"truth" is "unsure"', 0, 0, 1, "row 7"),
+        ('"truth" is missing', 0, 0, 1, "row 6"),
+        ('"score" holds a value named as missing', 0, 1, 0, "row 5"),
+        ('"score" is missing', 1, 1, 0, "rows 4, 9"),
     ]
 
 
@@ -222,7 +220,7 @@ def test_a_workbook_has_sheets_and_need_not_start_at_its_corner(tmp_path):
             for c, value in enumerate(row, 2):
                 sheet.cell(r, c, value)
     book.save(path := tmp_path / "book.xlsx")
-    assert (classes(read(path)), read(path).rows.tolist()) == (([9], [1.5]), [4, 5])
+    assert (classes(read(path)), rows_of(path)) == (([9], [1.5]), [4, 5])
     assert classes(read(path, Layout(sheet="second"))) == ([7], [1.5])
     with pytest.raises(InputError, match='"First", "Second"'):
         read(path, Layout(sheet="Third"))
@@ -237,11 +235,11 @@ def test_parquet_types_become_labels_and_numbers(tmp_path):
 
 
 def test_limits_are_refused(tmp_path, monkeypatch):
-    for module in ("table", "text"):
+    for module in ("frame", "text"):
         monkeypatch.setattr(f"fourfold.reading.{module}.MAX_ROWS", 10)
     with pytest.raises(InputError, match="more than 10 rows"):
         read("truth,score\n" + "1,2\n0,1\n" * 6)
-    monkeypatch.setattr("fourfold.reading.workbook.MAX_UNPACKED", 10**6)
+    monkeypatch.setattr("fourfold.reading.sheet_markup.MAX_UNPACKED", 10**6)
     with zipfile.ZipFile(path := tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 2 * 10**6)
     with pytest.raises(InputError, match="unpacks"):
@@ -260,23 +258,3 @@ def test_thousands_of_columns():
     names = ["truth", *(f"gene{n}" for n in range(20_000))]
     text = "\n".join([",".join(names), *(",".join([str(r % 2), *[f"{r}.5"] * 20_000]) for r in range(4))])
     assert classes(read(text, scores=("gene19999",))) == ([1.5, 3.5], [0.5, 2.5])
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (
-            "PatientID,age,sex,outcome,crp\n71,50,m,1,3.1\n12,61,f,0,1.2\n93,44,f,1,5.5\n",
-            Choices("outcome", ("crp",), group="sex"),
-        ),
-        (",y_true,y_pred,y_score\n0,1,1,.9\n1,0,1,.6\n2,0,0,.1\n", Choices("y_true", ("y_score",), ("y_pred",))),
-        (
-            "rating,status,count\n1,normal,33\n2,normal,6\n3,abnormal,2\n1,abnormal,3\n",
-            Choices("status", ("rating",), count="count"),
-        ),
-        ("test,reference\npos,pos\nneg,pos\nneg,neg\npos,neg\n", Choices("reference", (), ("test",))),
-        ("cases,controls\n3.1,1.2\n4.4,0.3\n5.2,2.2\n", Choices(class_columns=("cases", "controls"))),
-    ],
-)
-def test_columns_are_proposed(text, expected):
-    assert propose(open_table(DataFile.pasted(text), Layout())) == expected

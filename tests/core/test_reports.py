@@ -13,6 +13,8 @@ from fourfold.analysis.analyse import analyse, finish
 from fourfold.analysis.cache import Store
 from fourfold.analysis.measure import flattened
 from fourfold.analysis.metrics import families
+from fourfold.analysis.outcomes import Outcomes
+from fourfold.parallel import unwatched
 from fourfold.project.project import Project
 from fourfold.project.typed import TypedTable
 from fourfold.report.blocks import Table
@@ -20,7 +22,8 @@ from fourfold.report.contents import build_report
 from fourfold.report.wording import display
 from fourfold.report.wording.glossary import explain
 from fourfold.report.writers.csv_report import csv_text
-from fourfold.report.writers.listings import CellRows, thresholds, write_listings
+from fourfold.report.writers.data_rows import DataRows
+from fourfold.report.writers.listings import thresholds, write_listings
 from fourfold.report.writers.plain import for_pasting, report_text
 from fourfold.samples import SAMPLES
 from fourfold.stats.curve.steps import PartialRange
@@ -225,8 +228,9 @@ def test_a_users_text_never_becomes_a_formula_or_markup():
     text = f"truth,{HOSTILE},@g\n+a,3,-x\n+a,1,=y\n-b,2,-x\n-b,0,=y\n"
     project = project_of(text, scores=(HOSTILE,), group="@g", positive=("+a",))
     results = finish(replace(project, report=replace(project.report, title="=A1")))
+    data_rows = DataRows(project.frame, Outcomes.of(results), None, {}).with_every_column(project.design, unwatched)
     report, texts = build_report(results), []
-    for listing in (thresholds(results.focus), CellRows.of(results.data, results.focus, "tp")):
+    for listing in (thresholds(results.focus), data_rows):
         write_listings([listing], stream := io.BytesIO())
         texts.append(stream.getvalue().decode("utf-8-sig"))
     tables = [block for _, blocks in report.parts.values() for block in blocks if isinstance(block, Table)]

@@ -59,14 +59,16 @@ class _Check:
         if not (dialog := next((d for d in self.window.findChildren(ImportDialog) if d.isVisible()), None)):
             raise InputError(f"{path} is not a data file.")
         self.wait(f"reading {path.name}", lambda: not dialog.busy)
-        if not dialog.dataset:
-            raise InputError(dialog.problem.text())
+        if dialog.question.isVisible():
+            raise InputError(dialog.question.text.text())
         dialog.accept()
 
     def exercise(self, name: str) -> None:
         document, results, saved = self.document, self.window.results, self.folder / "work.fourfold"
         self.wait(f"analysing {name}", lambda: document.shown)
         document.edit(document.project.with_settings(prevalence=0.02, interval="jeffreys"))
+        if document.project.frame:
+            document.rows_wanted.emit("fp")
         for _ in range(results.bar.count()):
             results.turn(1)
             self.wait(f"drawing {name}")

@@ -1,168 +1,246 @@
-"""The import view. Each change is tried on a worker, so the result or the refusal shows before anything is replaced."""
+"""The import view. It works on a draft, so that the result or the question shows before anything is replaced."""
 
-import re
 from collections.abc import Callable
-from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QTableView
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFrame, QProgressBar
 
-from fourfold import InputError
+from fourfold.analysis.cache import Store
+from fourfold.errors import Cell, InputError, Remedy
 from fourfold.parallel import Progress
+from fourfold.project.design import Design
+from fourfold.project.origin import Layout, Origin
+from fourfold.project.project import Project
 from fourfold.reading.source import DataFile
 from fourfold.report.sections.rows import short_account
-from fourfold.sample.dataset import Choices, Dataset, Layout
-from fourfold_app.importer.columns import ColumnChooser, Preview
-from fourfold_app.importer.labels import LabelTable
+from fourfold_app.design.classifiers import Classifiers
+from fourfold_app.design.labels import TruthChooser
+from fourfold_app.design.question import Question
+from fourfold_app.design.study import StudyDesign
 from fourfold_app.importer.layout import LayoutBar
-from fourfold_app.state.document import PAINT_MS, Document
+from fourfold_app.importer.preview import Preview
+from fourfold_app.importer.shape import ShapeChooser
+from fourfold_app.state.document import Document
 from fourfold_app.state.jobs import Job
-from fourfold_app.widgets.controls import Dialog, label, show_text
-from fourfold_app.widgets.layouts import column, row
+from fourfold_app.widgets.controls import Dialog, configured, label, link, looking, plain
+from fourfold_app.widgets.layouts import STRETCH, column, holding, row, scrolled
+from fourfold_app.widgets.listing_view import Grid
 from fourfold_app.widgets.shield import shielded
-from fourfold_app.widgets.table_view import make_plain
 
 if TYPE_CHECKING:
-    from fourfold.reading.table import Table
-    from fourfold.sample.trial import Trial
+    from fourfold.reading.frame import FileFrame, Frame
 
-PAUSE_MS = 150
-# A smaller file is read too fast for a progress bar to do more than flicker.
-QUICK_BYTES = 1_000_000
+PAUSE_MS = 200
+Imported = Callable[[Project, Store, Cell | None], object]
+"""Given the project, its results so far, and any cell that the user wants to correct."""
 
 
-def _trials() -> Any:
-    """Imported on the worker, since loading pandas would stall the window."""
-    from fourfold.sample import trial
+@dataclass(frozen=True)
+class _Opened:
+    file: "FileFrame"
+    shape: Origin
+    frame: "Frame | None" = None
+    proposal: Design = Design()
+    problem: InputError | None = None
 
-    return trial
+
+def _shaped(file: "FileFrame", shape: Origin, progress: Progress) -> _Opened:
+    from fourfold.sample.proposal import propose
+    from fourfold.sample.reshaping import reshaped
+
+    try:
+        frame = reshaped([file], shape, progress)
+        return _Opened(file, shape, frame, propose(frame))
+    except InputError as error:
+        return _Opened(file, shape, problem=error.afresh())
+
+
+def _open(file: DataFile, layout: Layout, progress: Progress) -> _Opened:
+    # Imported on the worker, since loading Arrow would stall the window.
+    from fourfold.reading.formats import open_frame
+    from fourfold.sample.proposal import propose_shape
+
+    frame = open_frame(file, layout)
+    return _shaped(frame, propose_shape(frame), progress)
+
+
+def _fits(design: Design, frame: "Frame") -> bool:
+    return bool(design.truth) and set(design.columns) <= set(frame.names)
 
 
 class ImportDialog(Dialog):
+    """`earlier` is a project whose choices are offered if the file has their columns."""
+
     def __init__(
-        self,
-        document: Document,
-        file: DataFile,
-        layout: Layout,
-        choices: Choices | None,
-        imported: Callable[[Dataset], object],
+        self, document: Document, file: DataFile, layout: Layout, earlier: Project, imported: Imported
     ) -> None:
         super().__init__(document.window, f"Import {file.name}")
-        self._jobs, self._file, self._earlier, self._imported = document.jobs, file, choices, imported
-        self._table: Table | None = None
+        self._file, self._imported = file, imported
+        same_file = earlier.frame and earlier.frame.name == file.name
+        self._earlier = earlier if same_file else earlier.with_design(replace(earlier.design, corrections=()))
+        self.draft = draft = Document(self, draft_of=document)
+        self._opened: _Opened | None = None
+        self._problem: InputError | None = None
         self._job: Job | None = None
-        self._confirmed = False
-        self._first = True
-        self.busy = True
-        self.dataset: Dataset | None = None
-        self.layout_bar, self.columns, self.labels = (
-            LayoutBar(layout, self._changed),
-            ColumnChooser(self._changed),
-            LabelTable(self._changed),
+        self._confirmed, self._opening = False, True
+        self.truth, self.classifiers, self.study = TruthChooser(draft), Classifiers(draft), StudyDesign(draft)
+        self.shape, self.layout_bar = ShapeChooser(self._reshape), LayoutBar(layout, self._relay)
+        self.keep = configured(
+            QCheckBox(plain(f"Keep the choices made for {earlier.frame.name if earlier.frame else ''}", 48)),
+            checked=True,
         )
-        if choices:
-            self.columns.codes.setText("; ".join(self.labels.take_over(choices)))
-        self.preview = QTableView()
-        make_plain(self.preview)
+        self.keep.clicked.connect(self._start_draft)
+        self.unfold = link(
+            "Sheet, encoding, header row…", lambda: self.layout_bar.setVisible(self.layout_bar.isHidden())
+        )
+        self.preview, self.question, self.account = Grid(), Question(draft), label(wrap=True)
+        self._bar, self._buttons = QProgressBar(textVisible=False), self.buttons("Import")
+        self._arrange()
+        self.layout_bar.setVisible(layout != Layout())
+        self._timer = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._timer.timeout.connect(self._reopen)
+        self.question.cell_wanted.connect(lambda name, position: self._finish(Cell(name, position)))
+        self.question.layout_wanted.connect(self._change_layout)
+        draft.changed.connect(self._refresh)
+        draft.jobs.changed.connect(self._show_progress)
+        self.finished.connect(self._release)
+        self._reopen()
+
+    def _arrange(self) -> None:
         self.preview.setAccessibleName("The first rows")
-        self.preview.setShowGrid(True)
         self.preview.verticalHeader().show()
         self.preview.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.problem, self.account = label(wrap=True, tone="error"), label(wrap=True)
-        self._bar, self._buttons = QProgressBar(textVisible=False), self.buttons("Import")
-        self._bar.setFixedHeight(6)
-        self._bar.hide()
-        choosers, foot = (
-            row(self.columns, self.labels, spacing=12),
-            row(column(self.problem, self.account), self._buttons),
+        self._bar.setFixedHeight(5)
+        self._choices = holding(column(self.truth, self.classifiers, self.study, spacing=12))
+        side = looking(QFrame(), "side")
+        side.setLayout(column(self.keep, self._choices, STRETCH, self.shape, margin=14, spacing=12))
+        (left := scrolled(side)).setFixedWidth(360)
+        card = looking(QFrame(), "card")
+        card.setLayout(column(self.preview, margin=6))
+        foot = row(self.account, self._buttons)
+        foot.setStretch(0, 1)
+        right = column(
+            row(self.unfold, STRETCH), self.layout_bar, card, self.question, self._bar, foot, margin=12, spacing=8
         )
-        self.setLayout(whole := column(self.layout_bar, self.preview, choosers, self._bar, foot, margin=12, spacing=8))
-        for box, position, share in ((choosers, 0, 5), (choosers, 1, 3), (whole, 1, 1), (whole, 2, 1), (foot, 0, 1)):
-            box.setStretch(position, share)
-        self.resize(1060, 620)
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._try)
-        self._jobs.changed.connect(self._show_progress)
-        self.finished.connect(self._release)
-        self._try()
+        right.setStretch(2, 1)
+        self.setLayout(row(left, right, spacing=0))
+        self.keep.hide()
+        self.resize(1080, 620)
 
-    def _release(self) -> None:
-        self._timer.stop()
-        self._stop()
-        self._table = self.dataset = None
+    @property
+    def busy(self) -> bool:
+        return self._opening or bool(self.draft.activity())
 
     def _stop(self) -> None:
+        self._timer.stop()
         if self._job:
             self._job.cancel()
 
-    def _changed(self) -> None:
+    def _release(self) -> None:
         self._stop()
-        self._confirmed = False
-        self._show(busy=True)
-        self._timer.start(PAUSE_MS)
+        self.draft.abandon_work()
+        self._opened = None
 
-    def _show(self, busy: bool = False, problem: str = "", dataset: Dataset | None = None) -> None:
-        self.busy, self.dataset = busy, dataset
-        # The options in brackets are the command line's names for controls that are all in view here.
-        show_text(self.problem, re.sub(r" \(--[\w, -]+\)", "", problem))
-        found = f'{short_account(dataset)}. Positive is "{dataset.about.classes[0]}".' if dataset else ""
-        show_text(
-            self.account, "Reading…" if busy else " ".join([found, *(dataset.about.notices[:3] if dataset else ())])
-        )
-        self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not problem)
-        self._show_progress()
+    def _start(self, work: Callable[[Progress], _Opened]) -> None:
+        self._stop()
+        self._opening = True
+        self._job = self.draft.jobs.start("", work, self._take, self._fail)
+        self._refresh()
+
+    def _fail(self, error: Exception) -> None:
+        self._opening, self._problem = False, error if isinstance(error, InputError) else InputError(str(error))
+        self._refresh()
+
+    def _relay(self) -> None:
+        self._stop()
+        self._opening, self._confirmed = True, False
+        self._timer.start()
+
+    def _reopen(self) -> None:
+        try:
+            self._start(partial(_open, self._file, self.layout_bar.value()))
+        except InputError as error:
+            self._fail(error)
+
+    def _reshape(self) -> None:
+        if self._opened and (shape := self.shape.applied_to(self._opened.file.origin)):
+            self._start(partial(_shaped, self._opened.file, shape))
+        elif self._opened:
+            self._stop()
+            self._fail(InputError("Choose the columns on the left."))
+
+    def _change_layout(self, remedy: Remedy) -> None:
+        self.layout_bar.show()
+        name = remedy.option.replace("-", "_")
+        if remedy.value:
+            self.layout_bar.rows[name].setText(remedy.value)
+            self._reopen()
+        elif field := (self.layout_bar.rows | self.layout_bar.choices).get(name):
+            field.setFocus()
+
+    def _take(self, opened: _Opened) -> None:
+        if not self._opened or opened.file is not self._opened.file:
+            self.layout_bar.show_found(opened.file)
+            self.shape.fill(opened.file.names, opened.shape)
+            self.preview.setModel(Preview(opened.file, self))
+            for position, name in enumerate(opened.file.names[:100]):
+                self.preview.fit_column(position, [name, "▸ frequency", *opened.file.head(name)[:30]])
+        self._opened, self._opening, self._problem = opened, False, opened.problem
+        self.keep.setVisible(bool(opened.frame and _fits(self._earlier.design, opened.frame)))
+        if opened.frame and _fits(self.draft.project.design, opened.frame):
+            self.draft.edit(self.draft.project.with_frame(opened.frame, self.draft.project.design))
+        else:
+            self._start_draft()
+
+    def _start_draft(self) -> None:
+        if not self._opened or not (frame := self._opened.frame):
+            return self._refresh()
+        if self.keep.isChecked() and not self.keep.isHidden():
+            return self.draft.load(self._earlier.with_frame(frame, self._earlier.design))
+        return self.draft.load(Project().with_frame(frame, self._opened.proposal))
 
     def _show_progress(self) -> None:
-        self._bar.setVisible(self.busy and (not self._table or self._table.stamp[0] > QUICK_BYTES))
-        self._bar.setValue(round(100 * self._job.fraction) if self._job else 0)
+        activity = self.draft.activity()
+        self._bar.setValue(
+            round(100 * (activity[1] if activity else self._job.fraction if self.busy and self._job else 0))
+        )
+        self._bar.setVisible(self.busy and self._bar.value() > 0)
 
-    def _start(self, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
-        self._show(busy=True)
-        self._job = self._jobs.start("", work, done, lambda error: self._show(problem=str(error)))
-
-    def _choices(self) -> Choices:
-        return self.labels.added_to(self.columns.value())
-
-    def _try(self) -> None:
-        try:
-            layout = self.layout_bar.value()
-        except InputError as error:
-            return self._show(problem=str(error))
-        table, file, choices = self._table, self._file, self._choices()
-        if not table or table.asked != layout:
-            earlier = choices if table else self._earlier
-            return self._start(lambda _: _trials().look_at(file, layout, earlier), self._opened)
+    def _refresh(self) -> None:
+        project, results = self.draft.project, self.draft.analysis
+        problem = None if self.busy else self._problem or results.question
+        self._choices.setEnabled(bool(project.frame) and not self._opening and not self._problem)
+        if project.frame:
+            for part in (self.truth, self.classifiers, self.study):
+                part.refresh()
         if isinstance(model := self.preview.model(), Preview):
-            model.show_uses(choices)
-        return self._start(lambda progress: _trials().attempt(table, choices, progress), self._tried)
+            model.show_uses(project.design)
+        self.question.setVisible(bool(problem))
+        if problem:
+            self.question.show_error(problem)
+        self.account.setText("Reading…" if self.busy else " ".join(self._findings(bool(problem))))
+        self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not problem)
+        self._confirmed &= not problem
+        if self._confirmed and not self.busy:
+            self._finish()
 
-    def _opened(self, found: tuple["Table", Choices]) -> None:
-        self._table, choices = found
-        self.layout_bar.show_found(self._table)
-        self.preview.setModel(Preview(self._table, self))
-        for position, name in enumerate(self._table.names[:200]):
-            self.preview.setColumnWidth(position, min(max(self.fontMetrics().horizontalAdvance(name) + 16, 90), 240))
-        self.columns.fill(self._table.names, choices)
-        self._timer.start(PAINT_MS)
+    def _findings(self, refused: bool) -> list[str]:
+        sample, frame = self.draft.analysis.sample, self.draft.project.frame
+        if refused or not sample:
+            return list(frame.origin.notices[:3]) if frame else []
+        return [f'{short_account(sample)} used. Positive is "{sample.classes[0]}".', *sample.notices[:4]]
 
-    def _tried(self, trial: "Trial") -> None:
-        self.labels.show_labels(trial.labels)
-        self._show(problem=str(trial.problem or ""), dataset=trial.dataset)
-        boxes = [self.labels.role_box(r) for r in range(self.labels.rowCount())]
-        for before, box in pairwise([self.columns.predicted, *boxes]):
-            self.setTabOrder(before, box)
-        if self._first and (unassigned := next((box for box in boxes if not box.currentData()), None)):
-            unassigned.setFocus()
-        self._first = False
-        if self._confirmed and self.dataset:
-            self.accept()
+    def _finish(self, cell: Cell | None = None) -> None:
+        imported, project, store = self._imported, self.draft.project, self.draft.store
+        self._confirmed = False
+        super().accept()
+        imported(project, store, cell)
 
     @shielded
     def accept(self) -> None:
         """Pressed while the file is still being read, it takes effect when that succeeds."""
         self._confirmed = True
-        if dataset := self.dataset:
-            imported = self._imported
-            super().accept()
-            imported(dataset)
+        self._refresh()

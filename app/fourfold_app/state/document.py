@@ -4,7 +4,6 @@ import time
 from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -14,15 +13,15 @@ from fourfold.analysis.analyse import analyse
 from fourfold.analysis.cache import Store
 from fourfold.analysis.results import Results
 from fourfold.parallel import Progress
+from fourfold.project.design import Design
 from fourfold.project.project import Project
-from fourfold.reading.source import DataFile, Stamp
-from fourfold.sample.dataset import Dataset
+from fourfold.reading.source import Stamp
 from fourfold.sentences import exact
 from fourfold.stats.curve.cutoffs import CHOSEN
 from fourfold_app.state.history import History
 from fourfold_app.state.jobs import Cancelled, Job, Jobs
 
-STAGES = {"sorting": "Sorting scores", "estimating": "Analysing", "resampling": "Resampling"}
+STAGES = {"reading": "Reading", "sorting": "Sorting scores", "estimating": "Analysing", "resampling": "Resampling"}
 # Work that only refines the results waits for a pause in typing or dragging.
 PAUSE_MS = 120
 # New results are painted before more work starts, since painting is several times slower beside a busy worker.
@@ -36,13 +35,17 @@ class Document(QObject):
     loaded = Signal()
     said = Signal(str)
     """A passing message for the status bar."""
+    cell_wanted = Signal(str, int)
+    """The user wants to edit this column in the row at this position."""
+    rows_wanted = Signal(str)
+    """The user wants to see the rows behind `tp`, `fn`, `fp` or `tn`, or those that are `left_out`."""
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, draft_of: "Document | None" = None) -> None:
+        """A draft shares the other's jobs, and in the background goes no further than reading the rows."""
         super().__init__(window)
         self.window = window
-        self.origins = WeakKeyDictionary[Dataset, DataFile]()
-        """Where each dataset was read from. A saved project does not keep this."""
-        self.jobs = Jobs(self)
+        self.jobs: Jobs = draft_of.jobs if draft_of else Jobs(self)
+        self._stages = ("reading",) if draft_of else tuple(STAGES)
         self.store = Store()
         self.history = History(Project())
         self.saved: Project | None = self.project
@@ -77,6 +80,15 @@ class Document(QObject):
         self.history.record(project, gesture)
         self.resume()
 
+    def redesign(self, design: Design) -> None:
+        """A column that only the project still holds stays in it when it goes out of use."""
+        project = self.project
+        if project.frame and not project.frame.files and not project.frame.origin.typed:
+            unkept = set(project.design.kept) - set(design.kept)
+            dropped = (name for name in project.design.columns if name not in design.columns and name not in unkept)
+            design = replace(design, kept=(*design.kept, *dropped))
+        self.edit(project.with_design(design))
+
     @property
     def dragging(self) -> bool:
         return self.history.gesture == DRAG
@@ -100,10 +112,16 @@ class Document(QObject):
         self.resume()
 
     def load(
-        self, project: Project, path: Path | None = None, stamp: Stamp | None = None, unsaved: bool = False
+        self,
+        project: Project,
+        path: Path | None = None,
+        stamp: Stamp | None = None,
+        unsaved: bool = False,
+        store: Store | None = None,
     ) -> None:
-        """Starts afresh on another project."""
-        self.history, self.store, self.shown = History(project), Store(), None
+        """Starts afresh on another project. A `store` may already hold results for it."""
+        self.history, self.shown = History(project), None
+        self.store = store or Store()
         self.saved, self.path, self.stamp = None if unsaved else project, path, stamp
         self.resume()
         self.loaded.emit()
@@ -124,7 +142,7 @@ class Document(QObject):
             self.changed.emit()
 
     def pick_cutoff(self, value: float, gesture: Hashable = None) -> None:
-        self.edit(self.project.with_options(self.project.current, cutoff=f"{CHOSEN}:{exact(value)}"), gesture)
+        self.edit(self.project.with_cutoff(f"{CHOSEN}:{exact(value)}"), gesture)
 
     def step_cutoff(self, upward: bool) -> None:
         """To the next observed score."""
@@ -142,8 +160,14 @@ class Document(QObject):
         self.paused = False
         self._refresh(PAUSE_MS)
 
-    def close(self) -> None:
+    def abandon_work(self) -> None:
         self._timer.stop()
+        self._wanted = frozenset()
+        if self._job:
+            self._job.cancel()
+
+    def close(self) -> None:
+        self.abandon_work()
         self.jobs.stop()
 
     def _refresh(self, delay: int) -> None:
@@ -151,9 +175,11 @@ class Document(QObject):
         self.analysis = analysis = analyse(project, self.store)
         if analysis.classifiers:
             self.shown = analysis
-        elif self.shown and not _same_subject(self.shown.project, project):
+        elif self.shown and (analysis.question or not _same_subject(self.shown.project, project)):
             self.shown = None
-        self._wanted = frozenset(() if self.paused else (task.key for task in analysis.pending))
+        self._wanted = frozenset(
+            task.identity for task in analysis.pending if task.stage in self._stages and not self.paused
+        )
         self._most_pending = max(self._most_pending, len(analysis.pending)) if analysis.pending else 0
         self.changed.emit()
         if self._wanted:
@@ -162,16 +188,16 @@ class Document(QObject):
     def _work(self) -> None:
         if self._job in self.jobs.running or not self._wanted:
             return
-        pending, total, data = self.analysis.pending, self._most_pending, self.analysis.data
+        pending, total = self.analysis.pending, self._most_pending
         stage = pending[0].stage
 
         def run(progress: Progress) -> None:
             deadline = time.perf_counter() + BATCH_SECONDS
             for done, task in enumerate((task for task in pending if task.stage == stage), total - len(pending)):
 
-                def watch(part: float, key: Hashable = task.key, done: int = done) -> None:
+                def watch(part: float, key: Hashable = task.identity, done: int = done) -> None:
                     progress((done + part) / total)
-                    if key not in self._wanted or self.analysis.data is not data:
+                    if key not in self._wanted:
                         raise Cancelled
 
                 try:
@@ -203,7 +229,7 @@ def _same_subject(old: Project, new: Project) -> bool:
     if (old.source, old.current) != (new.source, new.current):
         return False
     if new.source == "file":
-        return old.dataset is new.dataset
+        return old.frame is new.frame
     cells = (
         new.tables[new.current].cells
         if new.source == "counts"

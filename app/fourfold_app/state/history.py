@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from fourfold.project.project import Project
 
 MOST_STEPS = 1000
-MOST_SCORES = 100_000_000
-"""Across the datasets that only the history still holds."""
+MOST_CELLS = 100_000_000
+"""In use, across the tables that only the history still holds."""
 
 
 class History:
@@ -40,13 +40,17 @@ class History:
         if project == self.current:
             self._projects[self._at] = project
             return
-        new_data = project.dataset is not self.current.dataset
+        new_data = project.frame is not self.current.frame
         self._projects[self._at + (gesture is None or gesture != self.gesture) :] = [project]
         del self._projects[:-MOST_STEPS]
-        while new_data and len(self._projects) > 2 and self._held_scores() > MOST_SCORES:
+        while new_data and len(self._projects) > 2 and self._held_cells() > MOST_CELLS:
             del self._projects[0]
         self._at, self.gesture = len(self._projects) - 1, gesture
 
-    def _held_scores(self) -> int:
-        datasets = {project.dataset for project in self._projects} - {self._projects[-1].dataset}
-        return sum(len(data.rows) * len(data.scores) for data in datasets if data)
+    def _held_cells(self) -> int:
+        widths = {project.frame: len(project.design.columns) for project in self._projects}
+        return sum(
+            len(frame.rows) * width
+            for frame, width in widths.items()
+            if frame and frame is not self._projects[-1].frame
+        )

@@ -1,5 +1,6 @@
 """What is remembered between runs: window size, theme and recent files."""
 
+import contextlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 import msgspec
 from PySide6.QtCore import QSettings, QStandardPaths
 
-from fourfold.sample.dataset import Choices, Layout
+from fourfold.project.design import Design
+from fourfold.project.origin import Origin
 
 MOST_RECENT = 10
 
@@ -22,11 +24,12 @@ def home() -> Path:
 
 @dataclass(frozen=True)
 class Recent:
-    """`choices` is None for a project file."""
+    """A project file has only a `path`. A data file has how it was read too, and the paths of any joined to it."""
 
     path: str
-    layout: Layout = Layout()
-    choices: Choices | None = None
+    origin: Origin | None = None
+    design: Design | None = None
+    joined: tuple[str, ...] = ()
 
 
 class Preferences(QSettings):
@@ -45,5 +48,5 @@ class Preferences(QSettings):
     def remember(self, latest: Recent) -> None:
         kept = [latest, *(entry for entry in self.recent() if entry.path != latest.path)][:MOST_RECENT]
         # A name that is not valid Unicode cannot be stored, and is only left off the list.
-        if latest.path == latest.path.encode(errors="replace").decode():
+        with contextlib.suppress(UnicodeError):
             self.setValue("recent", msgspec.json.encode(kept).decode())

@@ -12,7 +12,7 @@ from fourfold import InputError
 from fourfold.atomic_write import Writer, write_files
 from fourfold.parallel import Progress
 from fourfold.project.project import Project
-from fourfold.project.project_file import manifest_of, read_project, write_project
+from fourfold.project.project_file import manifest_of, read_project, saved_columns, write_project
 from fourfold.reading.source import DataFile
 from fourfold_app.state.document import Document
 from fourfold_app.state.jobs import Job
@@ -62,7 +62,7 @@ def abandoned() -> Locked | None:
 
 
 class Recovery(QObject):
-    """The rows are written once for each dataset; each later edit writes only a small manifest."""
+    """The rows are written once for each table and choice of columns; each later edit writes only a small manifest."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -112,7 +112,7 @@ class Recovery(QObject):
 
         def work(progress: Progress) -> None:
             writers: dict[Path, Writer] = {folder / PLACE: lambda stream: stream.write(place)}
-            if earlier and earlier.dataset is project.dataset:
+            if earlier and earlier.frame is project.frame and saved_columns(earlier) == saved_columns(project):
                 writers[folder / EDITS] = lambda stream: stream.write(manifest_of(project))
             else:
                 (folder / EDITS).unlink(missing_ok=True)

@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction, QGuiApplication, QPalette
 from PySide6.QtWidgets import QFrame, QToolButton
 
 from fourfold.report.blocks import Note
-from fourfold_app.widgets.controls import ElidedLabel, label
+from fourfold_app.widgets.controls import ElidedLabel, label, looking
+from fourfold_app.widgets.icons import icon
 from fourfold_app.widgets.layouts import column, row
 from fourfold_app.widgets.text import MONO
 
@@ -17,24 +18,22 @@ class Card(QFrame):
 
     def __init__(self, commands: dict[str, Callable[[], object]]) -> None:
         super().__init__()
-        self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.setAutoFillBackground(True)
+        looking(self, "card")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.title = ElidedLabel(bold=True)
-        self._bar = row(self.title, spacing=0)
-        self._bar.setContentsMargins(4, 0, 0, 0)
+        self.bar = row(self.title, spacing=0)
+        self.bar.setContentsMargins(4, 0, 0, 0)
         self._buttons: list[QToolButton] = []
         for text, command in commands.items():
             action = QAction(text, self)
-            action.setIconText(text)
+            action.setIcon(icon("copy" if text == "Copy" else "download-simple"))
             action.triggered.connect(lambda _=False, command=command: command())
             self.addAction(action)
             self._buttons.append(tool := QToolButton(autoRaise=True))
             tool.setDefaultAction(action)
-            self._bar.addWidget(tool)
+            self.bar.addWidget(tool)
         self.copy_action = self.actions()[0]
-        self.body = column(self._bar, margin=3, spacing=1)
+        self.body = column(self.bar, margin=6, spacing=1)
         self.setLayout(self.body)
 
     def set_title(self, title: str) -> None:

@@ -2,9 +2,9 @@
 
 import html
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QPalette, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -15,12 +15,16 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QTabBar,
+    QToolButton,
     QWidget,
 )
 
 from fourfold import InputError
+from fourfold_app.widgets.icons import icon
 from fourfold_app.widgets.layouts import order_tabs
 from fourfold_app.widgets.shield import shielded
+
+Widget = TypeVar("Widget", bound=QWidget)
 
 
 def label(text: str = "", *, wrap: bool = False, bold: bool = False, scale: float = 1, tone: str = "") -> QLabel:
@@ -52,14 +56,15 @@ class ElidedLabel(QLabel):
     def __init__(self, text: str = "", alignment: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft, **style: Any) -> None:
         super().__init__(text)
         self.hint = ""
+        self.elision = Qt.TextElideMode.ElideMiddle
         styled(self, **style)
         self.setAlignment(alignment | Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     @shielded
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
-        tip = "\n".join(filter(None, (self.text() * (shown != self.text()), self.hint)))
+        shown = self.fontMetrics().elidedText(self.text(), self.elision, self.width())
+        tip = "\n".join(filter(None, ("" if shown == self.text() else self.text(), self.hint)))
         self.setToolTip(tip and tooltip(tip))
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
@@ -73,6 +78,34 @@ def show_text(widget: QLabel, text: str) -> None:
     """Sets the text, and hides the label while there is none."""
     widget.setText(text)
     widget.setHidden(not text)
+
+
+def configured(widget: Widget, **properties: object) -> Widget:
+    """With these of Qt's properties set. Its constructors take them too, but are not typed for inherited ones."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
+def looking(widget: Widget, look: str) -> Widget:
+    """With one of the looks that the theme defines."""
+    return configured(widget, look=look)
+
+
+def tool(picture: str, name: str, action: Callable[[], object]) -> QToolButton:
+    """A button that is only an icon."""
+    widget = configured(QToolButton(), icon=icon(picture), accessibleName=name, toolTip=tooltip(name))
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def link(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
+    return looking(button(text, action, tip), "link")
+
+
+def plain(text: str, most: int = 60) -> str:
+    """A user's text for a button or a menu, where `&` would mark a shortcut."""
+    return (text if len(text) <= most else f"{text[: most - 1]}…").replace("&", "&&")
 
 
 def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
@@ -120,8 +153,8 @@ def select(widget: QComboBox, value: Any) -> None:
     widget.setCurrentIndex(widget.findData(value))
 
 
-def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
-    box = QMessageBox(icon, "Fourfold", text, parent=parent)
+def message_box(parent: QWidget | None, sign: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(sign, "Fourfold", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box
 
@@ -141,7 +174,7 @@ def complain(parent: QWidget, error: Exception) -> None:
     """Says why something was refused. Other errors have the crash dialog."""
     if not isinstance(error, InputError):
         return
-    box = message_box(parent, QMessageBox.Icon.Warning, str(error))
+    box = message_box(parent, QMessageBox.Icon.Warning, error.message)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
 
@@ -170,3 +203,25 @@ class Dialog(QDialog):
     def showEvent(self, event: QShowEvent) -> None:
         order_tabs(self)
         super().showEvent(event)
+
+
+class Popover(Dialog):
+    """A small editor under the control that opened it. A click elsewhere, or Escape, closes it."""
+
+    def __init__(self, anchor: QWidget, title: str) -> None:
+        super().__init__(anchor.window(), title)
+        self.setWindowFlags(Qt.WindowType.Popup)
+        self.setAccessibleName(title)
+        self.setMinimumWidth(330)
+        looking(self, "popover")
+        self._corner, self._screen = anchor.mapToGlobal(QPoint(0, anchor.height() + 2)), anchor.screen()
+
+    def pop_up(self, first: QWidget | None = None) -> None:
+        self.adjustSize()
+        room = self._screen.availableGeometry()
+        self.move(
+            min(self._corner.x(), room.right() - self.width()),
+            max(min(self._corner.y(), room.bottom() - self.height()), 0),
+        )
+        self.show()
+        (first or self).setFocus()

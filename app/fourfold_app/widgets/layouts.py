@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSplitter,
+    QStackedWidget,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -70,7 +71,7 @@ def _in_reading_order(item: QWidget | QLayout | None) -> Iterator[QWidget]:
                 yield from _in_reading_order(child.widget() or child.layout())
     elif isinstance(item, QScrollArea | QMainWindow):
         yield from _in_reading_order(item.widget() if isinstance(item, QScrollArea) else item.centralWidget())
-    elif isinstance(item, QSplitter | QTabWidget):
+    elif isinstance(item, QSplitter | QTabWidget | QStackedWidget):
         yield from [item.tabBar()] if isinstance(item, QTabWidget) else []
         for index in range(item.count()):
             yield from _in_reading_order(item.widget(index))

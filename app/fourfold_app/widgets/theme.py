@@ -1,6 +1,6 @@
-"""Colours: the window's palettes, and the inks that plots are drawn in."""
+"""The look: one small set of colours and sizes, in light and dark, for the window and for plots."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
@@ -9,19 +9,23 @@ from PySide6.QtWidgets import QApplication
 from fourfold.report.figure import Colour
 
 THEMES = ("System", "Light", "Dark")
+RADIUS = 7
 
 
 @dataclass(frozen=True)
 class Inks:
-    """The series start with Okabe and Ito's colour-blind-safe set."""
+    """The series start with Okabe and Ito's colour-blind-safe set. `right` and `wrong` tint the matrix's calls."""
 
     paper: str
     ink: str
     faint: str
     rule: str
+    edge: str
     window: str
     error: str
     notice: str
+    right: str
+    wrong: str
     series: tuple[str, ...]
 
     def colour(self, colour: Colour) -> QColor:
@@ -32,37 +36,79 @@ class Inks:
         )
 
 
+# fmt: off
 LIGHT = Inks(
-    "#ffffff",
-    "#1b1f24",
-    "#646c76",
-    "#e3e6ea",
-    "#f3f4f6",
-    "#b42318",
-    "#fff4d6",
-    ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255", "#999933", "#555555"),
+    paper="#ffffff", ink="#1b1f24", faint="#646c76", rule="#e3e6ea", edge="#c9ced5", window="#f3f4f6",
+    error="#b42318", notice="#fff4d6", right="#e2eff8", wrong="#fdece1",
+    series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255", "#999933",
+            "#555555"),
 )
 DARK = Inks(
-    "#1c1f23",
-    "#e8eaed",
-    "#a0a8b2",
-    "#363b42",
-    "#282c31",
-    "#ff8a80",
-    "#4a3f1e",
-    ("#56b4e9", "#f5853f", "#2fc79a", "#e59bc4", "#f0e442", "#4a86e8", "#a99cf5", "#e8618c", "#b9b95a", "#c4c4c4"),
+    paper="#22262b", ink="#e8eaed", faint="#a0a8b2", rule="#363b42", edge="#535a64", window="#17191d",
+    error="#ff8a80", notice="#4a3f1e", right="#1f3647", wrong="#463023",
+    series=("#56b4e9", "#f5853f", "#2fc79a", "#e59bc4", "#f0e442", "#4a86e8", "#a99cf5", "#e8618c", "#b9b95a",
+            "#c4c4c4"),
 )
+# fmt: on
+
+# Widgets choose their look through the property `look`.
+STYLE = """
+QMenuBar, QToolBar, QStatusBar, *[look="side"], QDialog[look="popover"] {{ background: {paper}; }}
+QToolBar {{ border: none; border-bottom: 1px solid {rule}; padding: 3px 8px; spacing: 4px; }}
+QStatusBar {{ border-top: 1px solid {rule}; }}
+QStatusBar::item {{ border: none; }}
+QDialog[look="popover"] {{ border: 1px solid {edge}; }}
+QSplitter::handle {{ background: transparent; }}
+*[look="card"] {{ background: {paper}; border: 1px solid {rule}; border-radius: {radius}px; }}
+*[look="question"] {{ background: {notice}; border-radius: {radius}px; }}
+*[look="chip"] {{ background: {window}; border-radius: 12px; }}
+QLineEdit {{ background: {paper}; border: 1px solid {edge}; border-radius: 5px; padding: 3px 5px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QTableView QLineEdit {{ border-radius: 0; padding: 0 2px; }}
+QPushButton {{ background: {paper}; border: 1px solid {edge}; border-radius: 5px; padding: 4px 10px; }}
+QPushButton:hover, QToolButton:hover {{ background: {right}; }}
+QPushButton:focus, QToolButton:focus {{ border-color: {accent}; }}
+QPushButton:default, QToolButton[look="primary"] {{ background: {primary}; border-color: {primary}; color: white; }}
+QPushButton:disabled {{ background: {window}; border-color: {rule}; color: {faint}; }}
+QPushButton[look="link"] {{ background: transparent; border-color: transparent; color: {accent}; padding: 3px 5px; }}
+QPushButton[look="link"]:focus {{ border-color: {accent}; }}
+QPushButton[look="link"]:disabled {{ color: {faint}; }}
+QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 2px; }}
+QToolBar QToolButton {{ padding: 4px 8px; }}
+QToolButton::menu-indicator {{ image: none; }}
+*[look="right"], *[look="wrong"] {{ border: 2px solid transparent; border-radius: {radius}px; padding: 6px 2px 0; }}
+*[look="right"], *[look="right"]:disabled {{ background: {right}; }}
+*[look="wrong"], *[look="wrong"]:disabled {{ background: {wrong}; }}
+*[look="right"]:focus, *[look="wrong"]:focus, QPushButton[look="right"]:hover, QPushButton[look="wrong"]:hover {{
+    border-color: {accent}; }}
+QPushButton[look="wrong"]:hover {{ background: {wrong}; }}
+QTabBar[look="pages"]::tab {{ color: {faint}; padding: 6px 8px; border-bottom: 2px solid transparent; }}
+QTabBar[look="pages"]::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
+QTabBar[look="segments"] {{ background: {window}; border-radius: {radius}px; }}
+QTabBar[look="segments"]::tab {{ color: {faint}; margin: 2px; padding: 4px; border: 1px solid transparent;
+    border-radius: 5px; }}
+QTabBar[look="segments"]::tab:selected {{ color: {ink}; background: {paper}; border-color: {edge}; }}
+QTabBar[look]::tab:selected:focus {{ color: {accent}; }}
+QHeaderView::section {{ background: {paper}; color: {faint}; border: none; padding: 3px 4px; }}
+QHeaderView::section:horizontal {{ border-bottom: 1px solid {rule}; }}
+QHeaderView, QTableCornerButton::section {{ background: {paper}; border: none; }}
+QScrollBar {{ background: transparent; width: 10px; height: 10px; }}
+QScrollBar::handle {{ background: {edge}; border-radius: 3px; margin: 2px; min-height: 24px; min-width: 24px; }}
+QScrollBar::handle:vertical {{ min-width: 0; }}
+QScrollBar::handle:horizontal {{ min-height: 0; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QCheckBox::indicator:unchecked {{ border: 1px solid {faint}; border-radius: 2px; background: {paper}; }}
+"""
 
 
 def current_inks() -> Inks:
     return DARK if QGuiApplication.palette().base().color().lightness() < 128 else LIGHT
 
 
-def apply_theme(name: str) -> None:
-    system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    inks = DARK if name == "Dark" or (name == "System" and system_dark) else LIGHT
-    palette, role = QPalette(QColor(inks.window), QColor(inks.window)), QPalette.ColorRole
-    texts = (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)
+def _palette(inks: Inks) -> QPalette:
+    palette, role = QPalette(QColor(inks.paper), QColor(inks.window)), QPalette.ColorRole
+    texts = (role.Text, role.WindowText, role.ButtonText, role.ToolTipText, role.HighlightedText)
     for colour, roles in (
         (inks.ink, texts),
         (inks.paper, (role.Base, role.ToolTipBase)),
@@ -71,13 +117,23 @@ def apply_theme(name: str) -> None:
         (inks.error, (role.BrightText,)),
         (inks.notice, (role.Midlight,)),
         (inks.series[0], (role.Link, role.Accent)),
-        (LIGHT.series[0], (role.Highlight,)),
-        (LIGHT.paper, (role.HighlightedText,)),
+        ("#2f5f80" if inks is DARK else "#b9dcf2", (role.Highlight,)),
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
     for each in texts:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#858b93"))
-    if QApplication.style().name() != "fusion":
-        QApplication.setStyle("Fusion")
-    QApplication.setPalette(palette)
+    return palette
+
+
+def apply_theme(name: str) -> None:
+    system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    inks = DARK if name == "Dark" or (name == "System" and system_dark) else LIGHT
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    style = STYLE.format(**asdict(inks), accent=inks.series[0], primary=LIGHT.series[0], radius=RADIUS)
+    if style != application.styleSheet():
+        if not application.styleSheet():
+            QApplication.setStyle("Fusion")
+        QApplication.setPalette(_palette(inks))
+        application.setStyleSheet(style)

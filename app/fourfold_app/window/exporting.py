@@ -57,13 +57,8 @@ def with_suffix(parent: QWidget, chosen: Path, suffix: str) -> Path | None:
 
 def suggested_name(document: Document, what: str = "") -> str:
     project = document.project
-    source = (
-        document.path.name
-        if document.path
-        else project.dataset.about.name
-        if project.source == "file" and project.dataset
-        else "Fourfold"
-    )
+    data = project.frame.name if project.source == "file" and project.frame else "Fourfold"
+    source = document.path.name if document.path else data
     return f"{Path(source).stem} {what}".strip()
 
 
@@ -75,8 +70,7 @@ def write(
     after: Job | None = None,
 ) -> Job:
     """`after` is an earlier write that must land first."""
-    window, dataset = document.window, document.project.dataset
-    origin = document.origins.get(dataset) if dataset else None
+    window, project = document.window, document.project
 
     def fill(progress: Progress, stream: BinaryIO) -> None:
         writer(stream, progress)
@@ -86,7 +80,7 @@ def write(
     def work(progress: Progress) -> Stamp:
         if after:
             after.ended.wait()
-        protect_data(path, dataset, origin.path if origin else None)
+        protect_data(path, project)
         write_files({path: partial(fill, progress)})
         return DataFile.at(path).stamp()
 
@@ -126,9 +120,9 @@ def export_csv(parent: QWidget, document: Document) -> None:
         write(document, path, lambda stream, progress: stream.write(csv_bytes(complete(progress))))
 
 
-def export_listing(parent: QWidget, document: Document, listing: Listing, what: str) -> None:
+def export_listing(parent: QWidget, document: Document, listing: Callable[[Progress], Listing], what: str) -> None:
     if path := ask_target(parent, suggested_name(document, what), "csv"):
-        write(document, path, lambda stream, progress: write_listings([listing], stream, progress))
+        write(document, path, lambda stream, progress: write_listings([listing(progress)], stream, progress))
 
 
 def export_pdf(document: Document, path: Path, report: Report | None = None) -> None:

@@ -6,15 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from fourfold import InputError
+from fourfold.analysis.cache import Store
+from fourfold.errors import Cell, Remedy
+from fourfold.options import layout_in
 from fourfold.parallel import Progress
+from fourfold.project.design import Design
+from fourfold.project.origin import Layout
 from fourfold.project.project import Project
 from fourfold.project.project_file import is_project, read_project, write_project
 from fourfold.reading.source import DataFile, Stamp
-from fourfold.sample.dataset import Choices, Dataset, Layout
-from fourfold.samples import SAMPLE_FILES, SAMPLES
+from fourfold.samples import SAMPLES
+from fourfold_app.design import table_files
 from fourfold_app.importer.dialog import ImportDialog
 from fourfold_app.state.document import Document
 from fourfold_app.state.jobs import Job
@@ -23,18 +28,8 @@ from fourfold_app.state.recovery import Recovery, abandoned
 from fourfold_app.widgets.controls import ask, complain, message_box
 from fourfold_app.window import exporting
 
-OPENABLE = (
-    "Data and projects (*.csv *.tsv *.txt *.tab *.dat *.xlsx *.xlsm *.xls *.ods *.parquet *.fourfold);;All files (*)"
-)
 Button = QMessageBox.StandardButton
 SAVE_AS, REPLACE = "Save as…", "Replace"
-
-
-def _read(file: DataFile, layout: Layout, choices: Choices, progress: Progress) -> Dataset:
-    from fourfold.reading.formats import open_table
-    from fourfold.sample.importing import build_dataset
-
-    return build_dataset(open_table(file, layout), choices, progress)
 
 
 class FileCommands:
@@ -62,6 +57,8 @@ class FileCommands:
 
     def when_safe(self, proceed: Callable[[], object]) -> None:
         """Goes on once unsaved work has been saved or given up, and not if the user cancels or the save fails."""
+        if not self._document.path:
+            self.remember_data()
         if not self._document.modified:
             proceed()
             return
@@ -75,15 +72,26 @@ class FileCommands:
         elif answer == Button.Save:
             self.save(then=lambda: self.when_safe(proceed))
 
-    def _replace(
-        self, project: Project, path: Path | None = None, stamp: Stamp | None = None, unsaved: bool = False
-    ) -> None:
-        load = partial(self._document.load, project, path, stamp, unsaved)
+    def _replace(self, project: Project, then: Callable[[], object] = lambda: None, **state: Any) -> None:
+        """`state` is what `Document.load` takes."""
+
+        def load() -> None:
+            self._document.load(project, **state)
+            self.remember_data()
+            then()
+
         given_up, self._given_up = self._given_up, None
         if self._document.project is given_up:
             load()
         else:
             self.when_safe(load)
+
+    def remember_data(self) -> None:
+        """Puts the data file among the recent ones, with the choices as they stand."""
+        frame, design = self._document.project.frame, self._document.project.design
+        paths = [str(file.path) for file in frame.files if file.path] if frame else []
+        if frame and len(paths) == len(frame.origin.files) and not frame.origin.file.credit:
+            self._preferences.remember(Recent(paths[0], frame.origin, design, tuple(paths[1:])))
 
     def _ask_first(self, start: Callable[[], object]) -> None:
         """Asks before an import rather than after it. The work is still replaced only if the import succeeds."""
@@ -97,22 +105,22 @@ class FileCommands:
     def new(self) -> None:
         self._ask_first(partial(self._replace, Project()))
 
-    def open_sample(self, name: str) -> None:
+    def new_sheet(self) -> None:
+        def start(_: Progress) -> Project:
+            from fourfold.reading.typed_sheet import SCORE, TRUTH, empty_sheet
+
+            return Project().with_frame(empty_sheet(), Design(TRUTH, (SCORE,)))
+
         def done(project: Project) -> None:
-            if project.dataset:
-                self._document.origins[project.dataset] = DataFile.at(SAMPLE_FILES[name])
-            self._replace(project)
+            self._replace(project, partial(self._document.cell_wanted.emit, project.design.truth, 0))
 
-        self._ask_first(lambda: self._start("Opening the sample", lambda _: SAMPLES[name](), done))
+        self._ask_first(lambda: self._start("", start, done))
 
-    def _ask_source(self, title: str) -> Path | None:
-        name, _ = QFileDialog.getOpenFileName(
-            self._window, title, self._preferences.text("folder", str(Path.home())), OPENABLE
-        )
-        return Path(name) if name else None
+    def open_sample(self, name: str) -> None:
+        self._ask_first(lambda: self._start("Opening the sample", lambda _: SAMPLES[name](), self._replace))
 
     def choose_file(self) -> None:
-        if path := self._ask_source("Open"):
+        if path := table_files.ask_source(self._window, "Open"):
             self.open_path(path)
 
     def open_path(self, path: Path, recent: Recent | None = None) -> None:
@@ -126,59 +134,61 @@ class FileCommands:
 
         def opened(project: Project) -> None:
             self._preferences.remember(Recent(str(path)))
-            self._replace(project, path, stamp)
+            self._replace(project, path=path, stamp=stamp)
 
         if saved:
             return self._ask_first(lambda: self._start(f"Opening {file.name}", partial(read_project, file), opened))
-        if recent and recent.choices:
-            return self._ask_first(partial(self._read_again, file, recent.layout, recent.choices, fresh=True))
-        return self._ask_first(partial(self._import, file, Layout(), None, fresh=True))
+        if recent and recent.origin and recent.design:
+            return self._ask_first(partial(self._read_again, file, recent))
+        return self._ask_first(partial(self._import, file))
 
     def paste_table(self) -> None:
         if text := QGuiApplication.clipboard().text():
-            self._ask_first(partial(self._import, DataFile.pasted(text), Layout(), None, fresh=True))
+            self._ask_first(partial(self._import, DataFile.pasted(text)))
         else:
             self._complain(
                 InputError("The clipboard holds no text. Copy the table's cells, with their headings, first.")
             )
 
-    def _import(self, file: DataFile, layout: Layout, choices: Choices | None, fresh: bool) -> None:
+    def _imported(self, project: Project, store: Store | None = None, cell: Cell | None = None) -> None:
+        then = partial(self._document.cell_wanted.emit, *cell) if cell else lambda: None
+        self._replace(project, then, unsaved=True, store=store)
+
+    def _import(self, file: DataFile, layout: Layout = Layout()) -> None:
         if self._opening:
             self._opening.cancel()
-        ImportDialog(self._document, file, layout, choices, lambda dataset: self._imported(file, dataset, fresh)).open()
+        ImportDialog(self._document, file, layout, self._document.project, self._imported).open()
 
-    def _read_again(self, file: DataFile, layout: Layout, choices: Choices, fresh: bool) -> None:
-        """If the old choices no longer fit the file, the import view opens to say why."""
-        self._start(
-            f"Reading {file.name}",
-            lambda progress: _read(file, layout, choices, progress),
-            lambda dataset: self._imported(file, dataset, fresh),
-            lambda _: self._import(file, layout, choices, fresh),
-        )
+    def _read_again(self, file: DataFile, recent: Recent) -> None:
+        """If the old choices no longer fit the file, the import view opens."""
+        origin, design = recent.origin, recent.design
+        assert origin and design
 
-    def _imported(self, file: DataFile, dataset: Dataset, fresh: bool) -> None:
-        self._document.origins[dataset] = file
-        if file.path:
-            self._preferences.remember(Recent(str(file.path), dataset.about.layout, dataset.about.choices))
-        if fresh:
-            self._replace(Project().with_dataset(dataset), unsaved=True)
-        else:
-            self._document.edit(self._document.project.with_dataset(dataset))
+        def read(progress: Progress) -> Project:
+            files = [file, *(DataFile.at(Path(path)) for path in recent.joined)]
+            return Project().with_frame(table_files.read_like(files, origin, design, progress), design)
 
-    def _again(self, read: Callable[[DataFile, Layout, Choices, bool], None]) -> None:
-        if not (dataset := self._document.project.dataset):
+        self._start(f"Reading {file.name}", read, self._imported, lambda _: self._import(file, origin.file.layout))
+
+    def change_layout(self, remedy: Remedy | None = None) -> None:
+        """As a remedy says, or else in the import view. Either way it is an edit."""
+        document = self._document
+        if not (frame := document.project.frame) or not frame.files:
             return
-        file = self._document.origins.get(dataset)
-        if not file and (path := self._ask_source(f"Find {dataset.about.name}")):
-            file = DataFile(path.name, path)
-        if file:
-            read(file, dataset.about.layout, dataset.about.choices, False)
+        layout = frame.origin.file.layout
+        if remedy and remedy.value:
+            table_files.reload(document, layout_in({remedy.option: [remedy.value]}, layout))
+            return
 
-    def change_columns(self) -> None:
-        self._again(self._import)
+        def changed(draft: Project, _: Store, cell: Cell | None) -> None:
+            assert draft.frame
+            document.edit(document.project.with_frame(draft.frame, draft.design))
+            if cell:
+                document.cell_wanted.emit(*cell)
 
-    def reload(self) -> None:
-        self._again(self._read_again)
+        dialog = ImportDialog(document, frame.files[0], layout, document.project, changed)
+        dialog.layout_bar.show()
+        dialog.open()
 
     def _changed_elsewhere(self, path: Path) -> bool:
         return path.is_file() and DataFile.at(path).stamp() != self._document.stamp

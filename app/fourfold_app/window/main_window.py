@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, QTimer
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
@@ -15,13 +15,15 @@ from PySide6.QtGui import (
     QIcon,
     QKeySequence,
 )
-from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QToolButton, QWidget
 
 from fourfold import InputError
 from fourfold.samples import SAMPLES
+from fourfold_app.design import table_files
 from fourfold_app.state.document import Document
 from fourfold_app.state.preferences import Preferences
-from fourfold_app.widgets.controls import complain
+from fourfold_app.widgets.controls import complain, configured, looking
+from fourfold_app.widgets.icons import icon
 from fourfold_app.widgets.layouts import order_tabs, scrolled
 from fourfold_app.widgets.shield import shielded
 from fourfold_app.widgets.theme import THEMES, apply_theme
@@ -48,16 +50,18 @@ class Window(QMainWindow):
         self.document = Document(self)
         self.files = FileCommands(self.document, self.preferences)
         self.inputs, self.results = Inputs(self.document, self.files), ResultsPane(self.document, self.files)
-        splitter = QSplitter(childrenCollapsible=False)
-        splitter.addWidget(side := scrolled(self.inputs))
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=2)
+        self._side = side = scrolled(self.inputs)
+        splitter.addWidget(side)
         splitter.addWidget(self.results)
         side.setMinimumWidth(self.fontMetrics().averageCharWidth() * 24 + 180)
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([side.minimumWidth(), 950])
         self.setCentralWidget(splitter)
-        self.setStatusBar(Status(self.document))
+        self.setStatusBar(Status(self.document, self.results.notices))
         self.commands: dict[str, QAction] = {}
         self._build_menus()
+        self._build_toolbar()
         self._leaving = False
         self._closing_after_writes = False
         self.document.jobs.changed.connect(self._close_if_written)
@@ -90,7 +94,9 @@ class Window(QMainWindow):
         for name in SAMPLES:
             add(samples, name, partial(files.open_sample, name))
         add(file, "Paste a &table as data…", files.paste_table, "Ctrl+Shift+V")
-        add(file, "Re&load", files.reload, "F5")
+        add(file, "T&ype a table", files.new_sheet)
+        add(file, "&Join a file…", partial(table_files.join, document))
+        add(file, "Re&load", partial(table_files.reload, document), "F5")
         file.addSeparator()
         add(file, "&Save", files.save, Keys.Save)
         add(file, "Save &as…", partial(files.save, rename=True), "Ctrl+Shift+S")
@@ -102,7 +108,7 @@ class Window(QMainWindow):
         add(edit, "&Redo", document.redo, Keys.Redo)
         add(view, "&Next tab", partial(self.results.turn, 1), "Ctrl+PgDown")
         add(view, "&Previous tab", partial(self.results.turn, -1), "Ctrl+PgUp")
-        add(view, "&Settings", self.inputs.settings.reveal, "Ctrl+,")
+        add(view, "&Settings", self._reveal_settings, "Ctrl+,")
         themes, group = view.addMenu("&Theme"), QActionGroup(self)
         for theme in THEMES:
             group.addAction(action := add(themes, f"&{theme}", partial(self._set_theme, theme)))
@@ -111,10 +117,33 @@ class Window(QMainWindow):
         add(tools, "&Plan a study…", lambda: PlannerDialog(self).show())
         add(help_menu, "&Manual", lambda: ManualDialog(self).show(), Keys.HelpContents)
         add(help_menu, "&About Fourfold", lambda: AboutDialog(self).open())
+
+    def _build_toolbar(self) -> None:
         bar = self.addToolBar("Commands")
         bar.setMovable(False)
+        bar.setIconSize(QSize(18, 18))
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bar.toggleViewAction().setVisible(False)
-        bar.addActions([self.commands[name] for name in ("Open", "Save", "Export PDF", "Export CSV")])
+        pictures = {
+            "Open": "folder-open",
+            "Save": "floppy-disk",
+            "Undo": "arrow-counter-clockwise",
+            "Redo": "arrow-clockwise",
+        }
+        for name, picture in pictures.items():
+            self.commands[name].setIcon(icon(picture))
+            self.commands[name].setIconVisibleInMenu(False)
+            bar.addAction(self.commands[name])
+        bar.addWidget(QWidget(sizePolicy=QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)))
+        export = looking(configured(QToolButton(), text="Export", icon=icon("export", "white")), "primary")
+        export.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        export.addActions([self.commands["Export PDF"], self.commands["Export CSV"]])
+        bar.addWidget(export)
+
+    def _reveal_settings(self) -> None:
+        self.inputs.settings.reveal()
+        QTimer.singleShot(20, self, lambda: self._side.ensureWidgetVisible(self.inputs.settings))
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -138,6 +167,7 @@ class Window(QMainWindow):
 
     def _follow_system(self) -> None:
         apply_theme(self.preferences.text("theme", "System"))
+        self.inputs.refresh()
         self.results.redraw()
 
     def _refresh(self) -> None:
@@ -147,7 +177,9 @@ class Window(QMainWindow):
         self.setWindowModified(document.modified)
         self.commands["Undo"].setEnabled(document.history.can_move(-1))
         self.commands["Redo"].setEnabled(document.history.can_move(1))
-        self.commands["Reload"].setEnabled(bool(document.project.dataset))
+        frame = document.project.frame
+        self.commands["Reload"].setEnabled(bool(frame and not frame.origin.typed))
+        self.commands["Join a file"].setEnabled(bool(frame and frame.files))
         self.inputs.refresh()
         self.results.refresh()
 

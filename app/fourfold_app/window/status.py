@@ -1,23 +1,26 @@
-"""The status bar: what is being worked on, and a way to stop it."""
+"""The status bar: the notices, what is being worked on, and a way to stop it."""
 
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import button, label
+from fourfold_app.widgets.layouts import holding, row
 
 
 class Status(QStatusBar):
-    def __init__(self, document: Document) -> None:
-        super().__init__()
+    def __init__(self, document: Document, notices: QWidget) -> None:
+        super().__init__(sizeGripEnabled=False)
+        # Qt shows a status bar's widgets again after each passing message, so the notices get a holder.
+        self.addWidget(holding(row(notices)), 1)
         self._document = document
         self.doing, self.bar, self.stop = label(), QProgressBar(textVisible=False), button("Cancel", self._press)
         self.bar.setFixedSize(160, 12)
         self.bar.setAccessibleName("Progress")
-        self.setFixedHeight(self.stop.sizeHint().height() + 5)
+        self.setFixedHeight(self.stop.sizeHint().height() + 7)
         for widget in (self.doing, self.bar, self.stop):
             self.addPermanentWidget(widget)
         document.changed.connect(self.refresh)
-        document.said.connect(lambda text: self.showMessage(text, 8000))
+        document.said.connect(lambda text: self.showMessage(text, 4000))
         document.jobs.changed.connect(self.refresh)
         self.refresh()
 

@@ -1,5 +1,7 @@
 """Every row accounted for, and what results that were left out could have done."""
 
+import numpy as np
+
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.measure import Lines, Measure, flattened, tally
 from fourfold.analysis.metrics import measure, rate_keys
@@ -28,16 +30,32 @@ def best_and_worst(c: Classifier) -> Lines:
     return lines
 
 
+def rows_of(results: Results, c: Classifier) -> tuple[int, int]:
+    """The positive and the negative rows in use that a classifier has a result for."""
+    assert results.sample
+    positives, negatives = results.sample.sides_of(c.index)
+    return int(np.count_nonzero(positives)), int(np.count_nonzero(negatives))
+
+
 def measures(results: Results) -> list[Measure]:
-    data = results.data
-    assert data
+    sample = results.sample
+    assert sample
     found = [
-        tally("n_read", "Rows read", len(data.rows) + data.rows_left_out),
-        tally("n_used", "Rows used", len(data.rows)),
-        tally("n_excluded", "Rows left out", data.rows_left_out),
+        tally("n_read", "Rows read", sample.rows + sample.rows_left_out),
+        tally("n_used", "Rows used", sample.rows),
+        tally("n_excluded", "Rows left out", sample.rows_left_out),
     ]
-    for lost in data.about.left_out:
-        for side in ("positives", "negatives", "unknown"):
-            result = Result(getattr(lost, side), note=lost.where)
-            found.append(Measure(f"n_excluded_{side}", f"Left out ({side}): {lost.reason}", result, "count"))
-    return found + [each for c in results.classifiers for each in flattened(best_and_worst(c))]
+    for lost in sample.left_out:
+        for side, rows in zip(("positives", "negatives", "unknown"), lost.by_class, strict=True):
+            found.append(
+                Measure(
+                    f"n_excluded_{side}", f"Left out ({side}): {lost.reason}", Result(rows, note=lost.where), "count"
+                )
+            )
+        if lost.subjects:
+            found.append(tally("n_excluded_subjects", f"Subjects left out: {lost.reason}", sum(lost.subjects)))
+    for c in results.classifiers:
+        if not sample.markers[c.index].complete:
+            found.append(tally("n_own_rows", "Rows with a result", sum(rows_of(results, c)), c.name))
+        found += flattened(best_and_worst(c))
+    return found

@@ -5,60 +5,27 @@ pending tasks. `finish` runs them all.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
-import numpy as np
-
+from fourfold.analysis import curves
 from fourfold.analysis.cache import Requests, Store
 from fourfold.analysis.classifier import Classifier, Scored
-from fourfold.analysis.results import Pair, Results
+from fourfold.analysis.results import CUTOFF, Results
 from fourfold.errors import InputError
-from fourfold.parallel import Progress, in_parallel, unwatched
+from fourfold.parallel import Progress, unwatched
 from fourfold.project.parsing import parse_cutoff
-from fourfold.project.project import Options, Project, Settings
-from fourfold.sample.dataset import Dataset, Marker
+from fourfold.project.project import Project
+from fourfold.sample.ratings import rating_sample
+from fourfold.sample.sample import Groups, Marker, Sample
 from fourfold.stats.calibration.calibration import calibrate
-from fourfold.stats.curve.comparison import Agreement, agreements, paired_variances
-from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.cutoffs import FIXED, RULES, Cutoff, Request, choose
 from fourfold.stats.resampling import bootstrap
 
 # Up to this many scores, everything but resampling takes a few milliseconds.
 INLINE_SCORES = 20_000
-
-
-def _sorted(scores: tuple[np.ndarray, np.ndarray], weights: tuple[np.ndarray, np.ndarray] | None, lower: bool) -> Curve:
-    """A curve with the figures that every view needs already computed, so that reading them never stalls."""
-    curve = Curve.of(scores, weights, lower)
-    if curve.has_both_classes:
-        _ = curve.auc, curve.outline
-        figures = ("auc_variance", "average_precision", "ks", "mann_whitney")
-        in_parallel(lambda name: getattr(curve, name), figures, curve.rows)
-    return curve
-
-
-def _group_curves(data: Dataset, index: int, lower: bool, progress: Progress) -> tuple[tuple[str, Curve], ...]:
-    assert data.groups is not None
-    count = len(data.about.groups)
-
-    def parts(side: slice) -> tuple[list[np.ndarray], list[np.ndarray] | None]:
-        assert data.groups is not None
-        order = np.argsort(data.groups[side], kind="stable")
-        starts = data.groups[side][order].searchsorted(np.arange(count, dtype=np.int8))
-        weights = None if data.weights is None else np.split(data.weights[side][order], starts)[1:]
-        return np.split(data.scores[index][side][order], starts)[1:], weights
-
-    (high, high_weights), (low, low_weights) = in_parallel(
-        parts, (slice(data.split), slice(data.split, None)), len(data.rows)
-    )
-
-    def curve(g: int) -> Curve:
-        return _sorted(
-            (high[g], low[g]), (high_weights[g], low_weights[g]) if high_weights and low_weights else None, lower
-        )
-
-    curves = in_parallel(curve, range(count), len(data.rows), progress)
-    return tuple((name, curve) for name, curve in zip(data.about.groups, curves, strict=True) if curve.rows)
 
 
 def _check_limits(marker: Marker, cutoff: float) -> None:
@@ -71,13 +38,14 @@ def _check_limits(marker: Marker, cutoff: float) -> None:
             )
 
 
-def _column(data: Dataset, index: int, options: Options, settings: Settings, requests: Requests) -> Scored | None:
-    marker, lower, get = data.about.markers[index], options.lower, requests.get
+def _column(
+    sample: Sample, groups: Sequence[Groups], project: Project, index: int, requests: Requests
+) -> Scored | None:
+    marker, options, settings, get = sample.markers[index], project.options[index], project.settings, requests.get
+    lower = options.lower and not marker.predicted
     own = index, lower
-    curve = get(
-        ("curve", own), "sorting", lambda _: _sorted(data.by_class(data.scores[index]), data.class_weights, lower)
-    )
-    request = Request(FIXED, 1.0) if marker.predicted else parse_cutoff(options.cutoff, settings.prevalence)
+    curve = get(("curve", own), "sorting", lambda _: curves.whole_curve(sample, index, lower))
+    request = Request(FIXED, 1.0) if marker.predicted else parse_cutoff(project.cutoff_of(index), settings.prevalence)
     if curve is None:
         return None
     if request.kind in RULES:
@@ -88,9 +56,15 @@ def _column(data: Dataset, index: int, options: Options, settings: Settings, req
         _check_limits(marker, request.number)
         cutoff = Cutoff(request.number, request)
     column = Scored(marker, curve, cutoff)
-    slow = {}
-    if data.groups is not None:
-        slow["group_curves"] = get(("groups", own), "estimating", lambda p: _group_curves(data, index, lower, p))
+    by_group = {
+        each.grouping: get(
+            ("group curves", own, each.grouping), "estimating", partial(curves.group_curves, sample, each, index, lower)
+        )
+        for each in groups
+    }
+    slow: dict[str, Any] = {
+        "group_curves": {grouping: found for grouping, found in by_group.items() if found is not None}
+    }
     if not marker.predicted and not settings.no_reference:
         plan, span = bootstrap.Plan(settings.resamples, settings.seed), settings.partial
         if options.probabilities and column.in_unit_range:
@@ -116,25 +90,18 @@ def _column(data: Dataset, index: int, options: Options, settings: Settings, req
     return replace(column, **slow)
 
 
-def _compared(results: Results, data: Dataset, columns: list[Scored], requests: Requests) -> Results:
+def _compared(results: Results, sample: Sample, columns: list[Scored], requests: Requests) -> Results:
     signs, cutoffs = tuple(c.curve.sign for c in columns), tuple(c.cutoff.value for c in columns)
-    scores, weights = [data.by_class(values) for values in data.scores], data.class_weights
-    ranked = [index for index, column in enumerate(columns) if not column.marker.predicted]
-
-    def variances(progress: Progress) -> dict[Pair, float]:
-        found = paired_variances([columns[i].curve for i in ranked], [scores[i] for i in ranked], weights, progress)
-        return {(ranked[a], ranked[b]): variance for (a, b), variance in found.items()}
-
-    def overlaps(_: Progress) -> tuple[dict[Pair, Agreement], ...]:
-        return tuple(
-            agreements([s[side] for s in scores], signs, cutoffs, weights and weights[side]) for side in (0, 1)
-        )
-
+    ranked = {index: column.curve for index, column in enumerate(columns) if not column.marker.predicted}
     tested = len(ranked) > 1 and not results.settings.no_reference
     return replace(
         results,
-        overlaps=requests.get(("overlaps", signs, cutoffs), "estimating", overlaps),
-        variances=requests.get(("variances", signs), "estimating", variances) if tested else None,
+        overlaps=requests.get(
+            ("overlaps", signs, cutoffs), "estimating", lambda _: curves.overlaps(sample, signs, cutoffs)
+        ),
+        areas=requests.get(("areas", signs), "estimating", partial(curves.paired_areas, sample, ranked))
+        if tested
+        else None,
     )
 
 
@@ -147,39 +114,77 @@ def _typed(project: Project) -> Results:
     return Results(
         project,
         tuple(
-            Classifier(i, name if names.count(name) == 1 else f"{name} ({i + 1})", table, project.settings)
+            Classifier(i, name if names.count(name) == 1 else f"{name} ({i + 1})", table, project.settings, colour=i)
             for i, (name, table) in enumerate(zip(names, counts, strict=True))
             if table
         ),
     )
 
 
-def analyse(project: Project, store: Store) -> Results:
-    if project.source == "counts":
-        return _typed(project)
-    if not (data := project.data):
-        return Results(project)
-    small = len(data.rows) * len(data.scores) <= INLINE_SCORES
-    requests = Requests(store.results(project.source, data), inline=small)
-    columns = []
-    for index, options in enumerate(project.options):
+def _evaluated(results: Results, requests: Requests) -> Results:
+    """With the classifiers of its sample, once they are all sorted."""
+    project, sample, columns = results.project, results.sample, []
+    assert sample
+    for index, marker in enumerate(sample.markers):
         try:
-            columns.append(_column(data, index, options, project.settings, requests))
+            columns.append(_column(sample, results.groups, project, index, requests))
         except InputError as error:
-            name = f"{data.about.markers[index].name}: " if len(data.scores) > 1 else ""
-            return Results(project, problem=InputError(f"{name}{error}"), data=data)
-    results = Results(project, data=data)
+            return replace(results, problem=error.afresh(f"{marker.name}: " if len(sample.markers) > 1 else "", CUTOFF))
     if len(ready := [column for column in columns if column]) == len(columns):
         classifiers = tuple(
-            Classifier(index, c.marker.name, c.curve.counts_at(c.cutoff.value).whole(), project.settings, c)
-            for index, c in enumerate(ready)
+            Classifier(
+                index, c.marker.name, c.curve.counts_at(c.cutoff.value).whole(), project.settings, c, options.colour
+            )
+            for index, (c, options) in enumerate(zip(ready, project.options, strict=True))
         )
         results = replace(results, classifiers=classifiers)
         if len(ready) > 1:
-            results = _compared(results, data, ready, requests)
-        requests.forget_unused(bulky=("curve", "groups"))
-    stages = ["sorting", "estimating", "resampling"]
-    return replace(results, pending=tuple(sorted(requests.pending, key=lambda task: stages.index(task.stage))))
+            results = _compared(results, sample, ready, requests)
+        requests.forget_unused(bulky=("curve", "groups", "group curves"))
+    return replace(results, pending=requests.pending)
+
+
+def _of_ratings(project: Project, store: Store) -> Results:
+    if not (sample := rating_sample(project.ratings, project.typed_classes)):
+        return Results(project)
+    return _evaluated(Results(project, sample=sample), Requests(store.shelf(project.source, sample), inline=True))
+
+
+def _of_file(project: Project, store: Store) -> Results:
+    if not (frame := project.frame):
+        return Results(project)
+    # Imported here, since typed counts should not wait for Arrow to load.
+    from fourfold.sample import derive, groups
+
+    design = project.design
+    requests = Requests(store.shelf(project.source, (frame, design.selection)), inline=False)
+    requests.inline = (
+        frame.holds(derive.wanted_for(design)) and len(frame.rows) * max(len(design.classifiers), 1) <= INLINE_SCORES
+    )
+    found = requests.get(("sample",), "reading", partial(derive.derive, frame, design.selection))
+    if found is None:
+        return Results(project, pending=requests.pending)
+    results = Results(project, problem=found.problem, sample=found.sample, labels=found.labels)
+    if not found.sample:
+        return results
+    divided = []
+    for grouping in design.groupings:
+        divide = partial(groups.divide, frame, design, found.sample, grouping)
+        try:
+            divided.append(
+                requests.get(
+                    ("groups", grouping), "estimating", divide, slow=not frame.holds(groups.wanted_for(grouping))
+                )
+            )
+        except InputError as error:
+            return replace(results, problem=error)
+    return _evaluated(replace(results, groups=tuple(filter(None, divided))), requests)
+
+
+def analyse(project: Project, store: Store) -> Results:
+    if project.source == "counts":
+        return _typed(project)
+    return _of_ratings(project, store) if project.source == "ratings" else _of_file(project, store)
 
 
 def finish(project: Project, store: Store | None = None, progress: Progress = unwatched) -> Results:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from fourfold.errors import InputError
 from fourfold.parallel import Progress, unwatched
-from fourfold.sample.dataset import Dataset
 
-Stage = Literal["sorting", "estimating", "resampling"]
+Stage = Literal["reading", "sorting", "estimating", "resampling"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
+Shelf = dict[Hashable, Any]
 KEPT = 400
 
 
@@ -19,58 +20,66 @@ class Task:
     key: Hashable
     stage: Stage
     compute: Callable[[Progress], Any]
-    results: dict[Hashable, Any]
+    shelf: Shelf
+
+    @property
+    def identity(self) -> Hashable:
+        return id(self.shelf), self.key
 
     def run(self, progress: Progress = unwatched) -> None:
         try:
-            self.results[self.key] = self.compute(progress)
+            self.shelf[self.key] = self.compute(progress)
         except InputError as refusal:
-            self.results[self.key] = refusal
+            self.shelf[self.key] = refusal.afresh()
 
 
 class Store:
-    """The results for the dataset last used with each source."""
+    """For each kind of input, the results for the rows that it last had."""
 
     def __init__(self) -> None:
-        self._shelves: dict[str, tuple[Dataset, dict[Hashable, Any]]] = {}
+        self._shelves: dict[str, tuple[Hashable, Shelf]] = {}
 
-    def results(self, source: str, dataset: Dataset) -> dict[Hashable, Any]:
-        if source not in self._shelves or self._shelves[source][0] is not dataset:
-            self._shelves[source] = dataset, {}
+    def shelf(self, source: str, rows: Hashable) -> Shelf:
+        if source not in self._shelves or self._shelves[source][0] != rows:
+            self._shelves[source] = rows, {}
         return self._shelves[source][1]
 
     def copy(self) -> "Store":
         """For another thread, which then neither loses results to this one nor takes any from it."""
         other = Store()
-        other._shelves = {source: (dataset, results.copy()) for source, (dataset, results) in self._shelves.items()}
+        other._shelves = {source: (rows, shelf.copy()) for source, (rows, shelf) in self._shelves.items()}
         return other
 
 
 class Requests:
     """What one analysis asks for. Results not at hand are computed at once if `inline`, else listed as pending."""
 
-    def __init__(self, results: dict[Hashable, Any], inline: bool) -> None:
-        self._results = results
-        self._inline = inline
+    def __init__(self, shelf: Shelf, inline: bool) -> None:
+        self._shelf = shelf
+        self.inline = inline
         self._asked: set[Hashable] = set()
-        self.pending: list[Task] = []
+        self._pending: list[Task] = []
 
-    def get(self, key: Hashable, stage: Stage, compute: Callable[[Progress], Any]) -> Any:
-        """The result, or None while it is pending."""
+    @property
+    def pending(self) -> tuple[Task, ...]:
+        return tuple(sorted(self._pending, key=lambda task: STAGES.index(task.stage)))
+
+    def get(self, key: Hashable, stage: Stage, compute: Callable[[Progress], Any], slow: bool = False) -> Any:
+        """The result, or None while it is pending. One that is `slow` is never computed at once."""
         self._asked.add(key)
-        if key not in self._results:
-            task = Task(key, stage, compute, self._results)
-            if not self._inline or stage == "resampling":
-                self.pending.append(task)
+        if key not in self._shelf:
+            task = Task(key, stage, compute, self._shelf)
+            if slow or not self.inline or stage == "resampling":
+                self._pending.append(task)
                 return None
             task.run()
-        if isinstance(result := self._results[key], InputError):
-            raise InputError(str(result))
+        if isinstance(result := self._shelf[key], InputError):
+            raise result.afresh()
         return result
 
     def forget_unused(self, bulky: tuple[str, ...]) -> None:
         """Drops the oldest results not asked for, and all those of the `bulky` kinds. A key starts with its kind."""
-        unused: list[Any] = [key for key in list(self._results) if key not in self._asked]
+        unused: list[Any] = [key for key in list(self._shelf) if key not in self._asked]
         for age, key in enumerate(reversed(unused)):
             if age >= KEPT or key[0] in bulky:
-                del self._results[key]
+                del self._shelf[key]

@@ -1,10 +1,12 @@
 """The results for one typed table or one column, with its subgroups."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from fourfold.project.project import Settings
-from fourfold.sample.dataset import Marker
+from fourfold.project.design import Grouping
+from fourfold.project.settings import Settings
+from fourfold.sample.sample import Marker
 from fourfold.stats.calibration.calibration import Calibration
 from fourfold.stats.curve.auc import delong_interval
 from fourfold.stats.curve.curve import Curve
@@ -39,7 +41,7 @@ class Scored:
     marker: Marker
     curve: Curve
     cutoff: Cutoff
-    group_curves: tuple[tuple[str, Curve], ...] | None = None
+    group_curves: dict[Grouping, dict[str, Curve]] = field(default_factory=dict)
     calibration: Calibration | None = None
     partial_area: float | None = None
     replicates: CurveReplicates | None = None
@@ -69,13 +71,14 @@ class Scored:
 
 @dataclass(frozen=True)
 class Classifier:
-    """`index` fixes its colour everywhere. `column` is None for a typed table."""
+    """`index` is its place among the tables or the columns. `column` is None for a typed table."""
 
     index: int
     name: str
     counts: Counts
     settings: Settings
     column: Scored | None = None
+    colour: int = 0
 
     @property
     def evaluation(self) -> Evaluation:
@@ -150,12 +153,17 @@ class Classifier:
         return estimate(value, (lower, upper), f"{apparent.method} less bootstrap optimism", (0, 1), note)
 
     @cached_property
-    def groups(self) -> tuple[Group, ...]:
-        """Each subgroup at the common cut-off."""
-        if not self.column or not self.column.group_curves:
-            return ()
+    def groups(self) -> dict[Grouping, tuple[Group, ...]]:
+        """Each subgroup at the common cut-off. Where two groupings share a name, each of theirs says its column."""
+        if not self.column:
+            return {}
         cutoff, level, interval = self.column.cutoff.value, self.settings.level, self.settings.interval
-        return tuple(
-            Group(name, curve, evaluate(curve.counts_at(cutoff).whole(), level, interval))
-            for name, curve in self.column.group_curves
-        )
+        uses = Counter(name for curves in self.column.group_curves.values() for name in curves)
+        found = {}
+        for grouping, curves in self.column.group_curves.items():
+            prefix = f"{grouping.column}: " if any(uses[name] > 1 for name in curves) else ""
+            found[grouping] = tuple(
+                Group(prefix + name, curve, evaluate(curve.counts_at(cutoff).whole(), level, interval))
+                for name, curve in curves.items()
+            )
+        return found

@@ -26,27 +26,30 @@ def _independent(a: Classifier, b: Classifier, side: int) -> Difference:
 def _paired(results: Results, a: Classifier, b: Classifier, side: int) -> Difference:
     assert results.overlaps
     overlap = results.overlaps[side][a.index, b.index]
+    if not sum(overlap):
+        return Difference(*[undefined(f"the two share no {'negatives' if side else 'positives'}")] * 2)
     # Among negatives a right call is a negative one, which turns the table round.
     both, only_a, only_b, neither = overlap[::-1] if side else overlap
     return Difference(paired_difference(both, only_a, only_b, neither, a.settings.level), mcnemar(only_a, only_b))
 
 
+def _areas(results: Results, a: Classifier, b: Classifier) -> Difference:
+    assert results.areas is not None
+    if not (areas := results.areas.get((a.index, b.index))):
+        return Difference(*[undefined("the two do not share rows of both classes")] * 2)
+    return paired_delong(areas, results.settings.level)
+
+
 def contrasts(results: Results) -> list[Contrast]:
     """Those that have been computed so far."""
     level, pairs, found = results.settings.level, list(combinations(results.classifiers, 2)), []
-    if results.variances is not None:
-        areas = {
-            (a.name, b.name): paired_delong(
-                a.scored.curve, b.scored.curve, results.variances.get((a.index, b.index)), level
-            )
-            for a, b in pairs
-            if a.scored and b.scored
-        }
+    if results.areas is not None:
+        areas = {(a.name, b.name): _areas(results, a, b) for a, b in pairs if a.scored and b.scored}
         found.append(Contrast("auc", "AUC", "index", "DeLong", "p_delong", areas, level))
-    for side, key in enumerate(rate_keys(results.settings)) if results.overlaps or not results.data else ():
-        test = "McNemar" if results.data else "Fisher"
+    for side, key in enumerate(rate_keys(results.settings)) if results.overlaps or not results.sample else ():
+        test = "McNemar" if results.sample else "Fisher"
         rates = {
-            (a.name, b.name): _paired(results, a, b, side) if results.data else _independent(a, b, side)
+            (a.name, b.name): _paired(results, a, b, side) if results.sample else _independent(a, b, side)
             for a, b in pairs
         }
         found.append(Contrast(key, ALL_METRICS[key].name.lower(), "points", test, f"p_{key}", rates, level))

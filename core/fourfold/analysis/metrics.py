@@ -6,7 +6,7 @@ from fourfold.analysis.classifier import Classifier, Group
 from fourfold.analysis.measure import Lines, Measure, flattened, tally
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import OTHER_FIGURES
-from fourfold.project.project import Settings
+from fourfold.project.settings import Settings
 from fourfold.stats.result import Result, undefined
 from fourfold.stats.table.evaluation import TESTS
 from fourfold.stats.table.metrics import AGREEMENT, ALL_METRICS, GROUPS

@@ -39,7 +39,10 @@ def measures(results: Results) -> list[Measure]:
         keys = [*MARGINS, *CELLS, *(headline_keys(c.settings) if c.settings.no_reference else METRICS)]
         if has_auc(c):
             keys.append("auc")
-        found += [measure(c, key, group) for group in c.groups for key in keys]
-        found.append(tally("n_ungrouped", "Subjects in no group", ungrouped(c, c.groups), c.name))
-        found += [each for contrast in contrasts(c, c.groups) for each in contrast.measures()]
+        for grouping, groups in c.groups.items():
+            found += [measure(c, key, group) for group in groups for key in keys]
+            found.append(
+                tally("n_ungrouped", f"Subjects in no group by {grouping.title}", ungrouped(c, groups), c.name)
+            )
+            found += [each for contrast in contrasts(c, groups) for each in contrast.measures()]
     return found

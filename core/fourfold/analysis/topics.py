@@ -34,7 +34,7 @@ TOPICS = {
     "categories": Topic(lambda r: any(map(categories.is_rating, r.classifiers)), categories.measures),
     "ranking": Topic(lambda r: _has_scores(r) and not r.settings.no_reference, ranking.measures),
     "compare": Topic(lambda r: len(r.classifiers) > 1, comparison.measures),
-    "subgroups": Topic(lambda r: r.data and r.data.groups is not None, subgroups.measures),
+    "subgroups": Topic(lambda r: r.project.source == "file" and r.project.design.groupings, subgroups.measures),
     "probabilities": Topic(probabilities.calibrated, probabilities.measures),
     "population": Topic(lambda r: not r.settings.no_reference, population.measures),
     "rows": Topic(lambda r: r.project.source == "file", account.measures),

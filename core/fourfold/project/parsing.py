@@ -95,7 +95,7 @@ def parse_cutoff(text: str, prevalence: float | None = None) -> Request:
 
 def parse_partial(text: str) -> PartialRange:
     """`specificity:LOW-HIGH` or `sensitivity:LOW-HIGH`."""
-    match = re.fullmatch(r"(specificity|sensitivity):(.+?)(?:(?<!e)-|–| to )(.+)", text.strip().lower())
+    match = re.fullmatch(r"(specificity|sensitivity)[: ] *(.+?)(?:(?<!e)-|–| to )(.+)", text.strip().lower())
     if not match:
         raise InputError("Give a partial range as in specificity:0.8-1 or sensitivity:0.9-1.")
     low = match[2] + "%" if match[3].endswith("%") and "%" not in match[2] else match[2]

@@ -1,36 +1,31 @@
 """Everything the user entered, as one immutable value."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from itertools import count
+from typing import TYPE_CHECKING, Any, Literal
 
-from fourfold.project.typed import Ratings, TypedTable, rating_dataset
-from fourfold.sample.dataset import Dataset
-from fourfold.stats.curve.steps import PartialRange
+from fourfold.project.design import Design
+from fourfold.project.settings import Settings
+from fourfold.project.typed import RATING, Ratings, TypedTable
+
+if TYPE_CHECKING:
+    from fourfold.reading.frame import Frame
 
 Source = Literal["counts", "ratings", "file"]
+DEFAULT_RULE = "youden"
 
 
 @dataclass(frozen=True)
 class Options:
-    """How one column of scores is read."""
+    """How one classifier is read and drawn. They go by its `column`, and so outlast a change of the other columns."""
 
+    column: str = RATING
     lower: bool = False
-    cutoff: str = "youden"
+    cutoff: str = ""
+    """Its own rule or value. Without one it follows the project's rule."""
     probabilities: bool = True
     """Whether scores that lie in 0 to 1 are taken as probabilities."""
-
-
-@dataclass(frozen=True)
-class Settings:
-    level: float = 0.95
-    interval: str = "wilson"
-    auc_interval: str = "logit"
-    resamples: int = 2000
-    seed: int = 1
-    prevalence: float | None = None
-    partial: PartialRange | None = None
-    specificity_axis: bool = False
-    no_reference: bool = False
+    colour: int = 0
 
 
 @dataclass(frozen=True)
@@ -44,38 +39,44 @@ class ReportOptions:
 
 
 @dataclass(frozen=True)
-class Project:
-    """All three kinds of input are kept, so that switching between them loses nothing; `source` is in use."""
+class Entered:
+    """All of a project but its table of rows. Every kind of input is kept, so that switching loses nothing."""
 
     source: Source = field(default="counts", compare=False)
+    """The kind of input in use. Changing it is not an edit."""
     tables: tuple[TypedTable, ...] = (TypedTable(),)
     classes: tuple[str, str] = ("Positive", "Negative")
     ratings: Ratings = Ratings()
     rating_options: Options = Options()
-    dataset: Dataset | None = None
-    file_options: tuple[Options, ...] = ()
+    design: Design = Design()
+    column_options: tuple[Options, ...] = ()
+    """For every column that is or has been a classifier."""
+    rule: str = DEFAULT_RULE
+    """For the cut-off of each classifier that has none of its own."""
     settings: Settings = Settings()
     report: ReportOptions = ReportOptions()
+
+
+@dataclass(frozen=True)
+class Project(Entered):
+    frame: "Frame | None" = None
     focus: int = field(default=0, compare=False)
-    """The table or classifier that the window shows. Changing it, or `source`, is not an edit."""
+    """The table or classifier that the window shows. Changing it is not an edit."""
 
     @property
-    def data(self) -> Dataset | None:
-        """The rows in use: None for typed counts and for unfinished input."""
-        if self.source == "ratings":
-            return rating_dataset(self.ratings, self.class_names)
-        return self.dataset if self.source == "file" else None
-
-    @property
-    def class_names(self) -> tuple[str, str]:
-        if self.source == "file" and self.dataset:
-            return self.dataset.about.classes
+    def typed_classes(self) -> tuple[str, str]:
         return self.classes[0].strip() or "Positive", self.classes[1].strip() or "Negative"
 
     @property
     def options(self) -> tuple[Options, ...]:
-        """For each classifier of `data`."""
-        return (self.rating_options,) if self.source == "ratings" else self.file_options
+        """For each classifier of the rating table or the design."""
+        if self.source == "ratings":
+            return (self.rating_options,)
+        known = {options.column: options for options in self.column_options}
+        return tuple(known[column] for column in self.design.classifiers)
+
+    def cutoff_of(self, index: int) -> str:
+        return self.options[index].cutoff or self.rule
 
     @property
     def current(self) -> int:
@@ -89,16 +90,43 @@ class Project:
         changed = replace(self.options[index], **changes)
         if self.source == "ratings":
             return replace(self, rating_options=changed)
-        return replace(self, file_options=(*self.file_options[:index], changed, *self.file_options[index + 1 :]))
+        return replace(
+            self, column_options=tuple(changed if old.column == changed.column else old for old in self.column_options)
+        )
+
+    def with_rule(self, rule: str) -> "Project":
+        """With this rule for every classifier on show."""
+        project = replace(self, rule=rule)
+        for index in range(len(self.options)):
+            project = project.with_options(index, cutoff="")
+        return project
+
+    def with_cutoff(self, cutoff: str, own: bool = True) -> "Project":
+        """For the classifier in focus. Unless it is its `own`, it is the rule of all that have none of theirs."""
+        if own:
+            return self.with_options(self.current, cutoff=cutoff)
+        return replace(self, rule=cutoff).with_options(self.current, cutoff="")
 
     def with_table(self, table: TypedTable) -> "Project":
         """With the table in focus replaced."""
         return replace(self, tables=(*self.tables[: self.current], table, *self.tables[self.current + 1 :]))
 
-    def with_dataset(self, dataset: Dataset) -> "Project":
-        """Showing this dataset. Columns keep their direction and cut-off when the same file is read again."""
-        same = self.dataset and self.dataset.about.name == dataset.about.name
-        earlier = self.dataset.about.markers if self.dataset and same else ()
-        kept = {marker.name: options for marker, options in zip(earlier, self.file_options, strict=False)}
-        options = tuple(Options() if m.predicted else kept.get(m.name, Options()) for m in dataset.about.markers)
-        return replace(self, source="file", dataset=dataset, file_options=options, focus=0)
+    def with_design(self, design: Design) -> "Project":
+        """Classifiers that stay keep their colours and the focus. A new one takes the first colour that is free."""
+        known = {options.column: options for options in self.column_options}
+        taken = {known[column].colour for column in design.classifiers if column in self.design.classifiers}
+        for column in (column for column in design.classifiers if column not in self.design.classifiers):
+            options = known.get(column)
+            colour = (
+                options.colour
+                if options and options.colour not in taken
+                else next(n for n in count() if n not in taken)
+            )
+            known[column] = replace(options or Options(column), colour=colour)
+            taken.add(colour)
+        shown = self.design.classifiers[self.focus : self.focus + 1]
+        focus = next((at for at, column in enumerate(design.classifiers) if column in shown), 0)
+        return replace(self, design=design, column_options=tuple(known.values()), focus=focus)
+
+    def with_frame(self, frame: "Frame", design: Design) -> "Project":
+        return replace(self, source="file", frame=frame).with_design(design)

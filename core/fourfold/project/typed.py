@@ -1,16 +1,13 @@
 """Typed tables, held as the text that was typed so that a mistake can be shown and undone."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
-
-import numpy as np
 
 from fourfold.errors import InputError
 from fourfold.project.parsing import parse_count
-from fourfold.sample.dataset import About, Dataset, Marker
 from fourfold.stats.table.counts import Counts
 
 MAX_CATEGORIES = 50
+RATING = "Rating"
 RatingRow = tuple[str, str, str]
 """A category's name, its positives and its negatives."""
 
@@ -88,17 +85,3 @@ class Ratings:
                 if f"{r}.{3 - c}" in values and not self.rows[r][c].strip():
                     problems[f"{r}.{c}"] = "This count is missing. Type 0 if there were none."
         return values, problems
-
-
-@lru_cache(maxsize=4)
-def rating_dataset(ratings: Ratings, classes: tuple[str, str]) -> Dataset | None:
-    """The table as rows with frequencies. None until it is valid and has both classes."""
-    values, problems = ratings.read()
-    filled = [r for r in range(len(ratings.rows)) if f"{r}.1" in values]
-    if problems or not all(sum(values[f"{r}.{c}"] for r in filled) for c in (1, 2)):
-        return None
-    names = tuple(ratings.rows[r][0].strip() or str(rank) for rank, r in enumerate(filled, 1))
-    ranks = np.tile(np.arange(1, len(filled) + 1, dtype=np.uint32), 2)
-    weights = np.array([values[f"{r}.{c}"] for c in (1, 2) for r in filled], float)
-    about = About("Rating table", classes, (Marker("Rating", categories=names),))
-    return Dataset(about, len(filled), (ranks.astype(float),), ranks, weights)

@@ -1,17 +1,22 @@
 """A data file on disk, or a pasted table."""
 
+import gzip
 import hashlib
 import io
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from fourfold.errors import InputError
 from fourfold.parallel import Progress, unwatched
 
 PASTED = "Pasted table"
+GZIP = b"\x1f\x8b"
+# A file up to this size is read once and held, so that the user may go on editing it or delete it.
+HELD_BYTES = 32_000_000
 Stamp = tuple[int, int]
 """A file's size, and the time of its last change."""
 
@@ -20,7 +25,7 @@ Stamp = tuple[int, int]
 class DataFile:
     name: str
     path: Path | None = None
-    content: bytes = b""
+    content: bytes | None = field(default=None, repr=False)
 
     @staticmethod
     def at(path: Path) -> "DataFile":
@@ -35,18 +40,39 @@ class DataFile:
     def pasted(text: str) -> "DataFile":
         return DataFile(PASTED, content=text.encode("utf-8-sig", "replace"))
 
+    def as_it_is_now(self) -> "DataFile":
+        on_disk = replace(self, content=None) if self.path else self
+        size = on_disk.stamp()[0]
+        return replace(on_disk, content=on_disk.start(size)) if size <= HELD_BYTES else on_disk
+
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
         try:
-            with self.path.open("rb") if self.path else io.BytesIO(self.content) as stream:
+            with (
+                self.path.open("rb")
+                if self.path and self.content is None
+                else io.BytesIO(self.content or b"") as stream
+            ):
                 yield stream
         except OSError as error:
             raise InputError(f"{self.name} cannot be read: {error.strerror or error}.") from error
 
+    @contextmanager
+    def unpacked(self, stream: BinaryIO) -> Iterator[BinaryIO]:
+        """What an open file holds, without any gzip around it."""
+        packed = stream.read(len(GZIP)) == GZIP
+        stream.seek(0)
+        try:
+            yield cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if packed else stream
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"{self.name} is damaged or cut short: {error}.") from error
+
     def stamp(self) -> Stamp:
+        if self.content is not None or not self.path:
+            return len(self.content or b""), 0
         with self.open():
-            status = self.path.stat() if self.path else None
-        return (status.st_size, status.st_mtime_ns) if status else (len(self.content), 0)
+            status = self.path.stat()
+        return status.st_size, status.st_mtime_ns
 
     def start(self, size: int) -> bytes:
         with self.open() as stream:

@@ -3,231 +3,215 @@
 import csv
 import io
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import replace
 from itertools import islice
-from typing import Any, TextIO
+from typing import Any
 
-import charset_normalizer
-import clevercsv
-import pandas as pd
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
 
-from fourfold.errors import InputError
+from fourfold.errors import InputError, Remedy
+from fourfold.limits import MAX_ROWS
 from fourfold.parallel import Progress, streamed
-from fourfold.reading.header import LAST_ROWS, check_totals
+from fourfold.project.origin import Layout
+from fourfold.reading.cells import TEXT, Cells, as_numpy
+from fourfold.reading.frame import FileFrame, Piece, Wanted, head_size, refuse_too_many
+from fourfold.reading.outline import LAST_ROWS, Rows, find_outline, is_blank, skipped_notice
 from fourfold.reading.source import DataFile
-from fourfold.reading.table import Table, sample_size
-from fourfold.sample.dataset import MAX_ROWS, Layout
-from fourfold.sample.numbers import NATIVE_MISSING, is_plain
+from fourfold.reading.spelling import is_missing, marks_shown
+from fourfold.reading.text_file import LONGEST_LINE, find_encoding, text_blocks
 from fourfold.sentences import counted
 
-BLOCK = 1 << 20
-BLOCK_SIZE = 4 * BLOCK
-
-
-@dataclass(frozen=True)
-class _Block:
-    """Whole rows as UTF-8. `filled` numbers those that are not empty (None: all); `last` has the final few."""
-
-    text: bytes
-    rows: range
-    filled: list[int] | None
-    last: dict[int, list[str]]
-
-
-def _encoding(file: DataFile) -> str:
-    sample = file.start(BLOCK)
-    # A sample must not end inside a character.
-    while len(sample) > BLOCK - 256 and sample[-1] > 127:
-        sample = sample[:-2]
-    match = charset_normalizer.from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if match is None or "\0" in str(match):
-        raise InputError(
-            f"{file.name} is not a table that Fourfold reads, or is text in an encoding that must be named "
-            "(--encoding). Save it as CSV in UTF-8, Excel, ODS or Parquet."
-        )
-    return match.encoding
-
-
-class TextTable(Table):
-    def __init__(self, file: DataFile, asked: Layout) -> None:
-        super().__init__(file, asked)
-        self.layout = replace(asked, encoding=asked.encoding or _encoding(file))
-        with self._text() as stream:
-            start = stream.read(BLOCK)
-            complete = not stream.read(1)
-        lines = start.split("\n") if complete else start.split("\n")[:-1]
-        if not lines:
-            raise InputError(f"The first line of {file.name} is over {BLOCK:,} characters long, which is the limit.")
-        declared = re.match(r'"?sep=(.)', lines[0], re.IGNORECASE)
-        # NumPy writes its header as a comment.
-        lines[0] = "" if declared else re.sub(r"^# (?=\w)", "", lines[0])
-        self.layout = replace(
-            self.layout, separator=asked.separator or (declared[1] if declared else _separator(lines))
-        )
-        most = sample_size(max(line.count(self.layout.separator) for line in lines[:50]) + 1)
-        rows = list(islice(self._records((line + "\n" for line in lines), 1, complete), most + (asked.header_row or 0)))
-        self._take_head(rows)
-        header = self.layout.header_row or 0
-        body = [rows[number - 1] for number in self.sample]
-        # R leaves out the heading above its row names.
-        if header and self.layout.separator != "," and all(len(r) == len(rows[header - 1]) + 1 and r[-1] for r in body):
-            rows[header - 1].insert(0, "")
-            self.notices.clear()
-            self._take_head(rows)
-        # pandas has a cost for each column of each block, so a wide file is read in larger ones.
-        self._block_size = BLOCK_SIZE * min(len(self.names) // 1000 + 1, 16)
-
-    @contextmanager
-    def _text(self) -> Iterator[TextIO]:
-        encoding = self.layout.encoding
-        try:
-            with self.file.open() as binary:
-                yield io.TextIOWrapper(binary, "utf-8-sig" if re.fullmatch("(?i)utf[-_]?8", encoding) else encoding)
-        except (UnicodeError, LookupError) as error:
-            if isinstance(error, KeyError | IndexError):
-                raise
-            raise InputError(
-                f"{self.file.name} cannot be read as {encoding}. Choose its encoding (--encoding), such as cp1252.",
-            ) from error
-
-    def _records(self, lines: Iterable[str], number: int, complete: bool = True) -> Iterator[list[str]]:
-        """The fields of each row, from row `number` on."""
-        separator = self.layout.separator
-        padding = re.compile(f'" +(?={re.escape(separator)}|$)' if separator != " " else '" +$')
-        trimmed = (padding.sub('"', line) if '" ' in line else line for line in lines)
-        try:
-            for record in csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True):
-                yield record
-                number += 1
-        except csv.Error as error:
-            if complete or "end of data" not in str(error):
-                raise InputError(
-                    f'Row {number:,} has a quotation mark (") that is not closed where its cell ends. '
-                    "Close it or remove it."
-                ) from error
-
-    def _refuse_too_long(self, progress: Progress) -> None:
-        """Counts the lines of a file that looks near the limit, which is far quicker than reading them."""
-        start = self.file.start(BLOCK)
-        end = max((b"\n", b"\r"), key=start.count)
-        if not self.asked.last_row and self.stamp[0] * start.count(end) / len(start) > MAX_ROWS / 2:
-            with self.file.open() as stream:
-                lines = -next(iter(self.sample))
-                while block := stream.read(BLOCK):
-                    self._check_rows(lines := lines + block.count(end))
-                    progress(0)
-
-    def _regular_rows(self, block: bytes) -> int:
-        """The number of lines, if each plainly has one field for each column and is not empty; else 0."""
-        separator = self.layout.separator.encode()
-        line = separator * (len(self.names) - 1) + b"\n"
-        if separator == b" " or line == b"\n":
-            return 0
-        skeleton = block.translate(None, bytes(set(range(256)) - set(separator + b'"\n')))
-        if b'"' in skeleton:
-            block = block.replace(b'""', b"")
-            skeleton = re.sub(b'"[^"\n]*"', b"", skeleton.replace(b'""', b""))
-        count = len(skeleton) // len(line)
-        return count if skeleton == line * count and b"\n" + line not in block and not block.startswith(line) else 0
-
-    def _audited(self, text: str, stream: TextIO, first: int) -> _Block:
-        """Checks each row, since pandas would pad a short one and cut a long one without a word."""
-        queue, rest = deque(io.StringIO(text)), []
-        width, filled, last = len(self.names), [], deque[tuple[int, list[str]]](maxlen=LAST_ROWS)
-
-        def lines() -> Iterator[str]:
-            while queue:
-                yield queue.popleft()
-            # A quoted cell may run on past the end of the block.
-            for line in iter(stream.readline, ""):
-                rest.append(line)
-                yield line
-
-        for number, row in enumerate(self._records(lines(), first), first):
-            if "".join(row).strip():
-                if len(row) != width and (len(row) < width or "".join(row[width:]).strip()):
-                    raise self._ragged(number, row)
-                filled.append(number)
-                last.append((number, row))
-            if not queue or number == self.asked.last_row:
-                break
-        return _Block((text + "".join(rest)).encode(), range(first, number + 1), filled, dict(last))
-
-    def _blocks(self, progress: Progress) -> Iterator[_Block]:
-        """The data in pieces of whole rows, each checked."""
-        first, last = next(iter(self.sample)), dict[int, list[str]]()
-        with self._text() as stream:
-            deque(islice(csv.reader(stream, delimiter=self.layout.separator), first - 1), 0)
-            while first <= (self.asked.last_row or first) and (
-                text := stream.read(self._block_size) + stream.readline()
-            ):
-                if "\0" in text:
-                    raise InputError(f"{self.file.name} is damaged: it has zero bytes after row {first - 1:,}.")
-                encoded = text.encode()
-                rows = range(first, first + self._regular_rows(encoded))
-                if rows and rows[-1] <= (self.asked.last_row or rows[-1]):
-                    ends = text[-BLOCK // 8 :].rsplit("\n", LAST_ROWS + 1)[1:-1][-LAST_ROWS:]
-                    closing = zip(rows[-len(ends) :], csv.reader(ends, delimiter=self.layout.separator), strict=False)
-                    block = _Block(encoded, rows, None, dict(closing))
-                else:
-                    block = self._audited(text, stream, first)
-                first, last = block.rows.stop, dict([*last.items(), *block.last.items()][-LAST_ROWS:])
-                self._check_rows(first - next(iter(self.sample)))
-                progress(stream.buffer.tell() / self.stamp[0])
-                yield block
-        if not self.asked.last_row:
-            check_totals(last, self.sample, self.names)
-
-    def _ragged(self, number: int, row: list[str]) -> InputError:
-        check_totals({number: row}, self.sample, self.names)
-        start = f"Row {number:,} has {counted(len(row), 'field')} where the table has {len(self.names)}"
-        if len(row) < len(self.names):
-            return InputError(
-                f'{start}: it ends before column "{self.names[len(row)]}". Complete it, or if the data end above it, '
-                f"set the last row to {number - 1} (--last-row)."
-            )
-        return InputError(
-            f'{start}: it runs on past column "{self.names[-1]}". Put quotation marks around any value that holds '
-            "the separator, or choose another separator (--separator)."
-        )
-
-    def _chunks(self, labels: set[int], numbers: set[int], progress: Progress) -> Iterator[pd.DataFrame]:
-        separator = self.layout.separator
-        decimal = self.asked.decimal or self.decimal_hint or "."
-        decimal = "." if decimal == separator else decimal
-        native = {c for c in numbers - labels if is_plain(self.sample_column(c), decimal, separator == ",")}
-
-        missing: Any = dict.fromkeys(native, NATIVE_MISSING)
-
-        def parse(block: _Block) -> pd.DataFrame:
-            chunk = pd.read_csv(
-                io.BytesIO(block.text),
-                sep=separator,
-                header=None,
-                names=list(range(len(self.names))),
-                index_col=False,
-                usecols=sorted(labels | numbers),
-                # As a category, a label such as 007 or 1.10 would be retyped as a number.
-                dtype={c: "str" if c in numbers else object for c in (labels | numbers) - native},
-                keep_default_na=False,
-                na_values=missing,
-                decimal=decimal,
-                skipinitialspace=True,
-                skip_blank_lines=False,
-                low_memory=False,
-                nrows=len(block.rows),
-            ).set_axis(block.rows)
-            return chunk if block.filled is None else chunk.loc[block.filled]
-
-        self._refuse_too_long(progress)
-        yield from streamed(parse, (block for block in self._blocks(progress) if block.filled != []))
+BLOCK_SIZE = 1 << 20
+NATIVE_MISSING = ["", "NA", "N/A", "NaN", "nan", "#N/A", "NULL", "null"]
+LABELS = pa.dictionary(pa.int32(), pa.string())
 
 
 def _separator(lines: list[str]) -> str:
     sample = "\n".join([line[:2000] for line in lines[:200] if line.strip()][:40])
     marks = [mark for mark in ",;\t|" if sample.count(mark) >= sample.count("\n") / 4 and mark in sample] or [" "]
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=marks) if len(marks) > 1 else None
+    if len(marks) == 1:
+        return marks[0]
+    import clevercsv
+
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=marks)
     return str(dialect.delimiter) if dialect and dialect.delimiter else max(marks, key=sample.count)
+
+
+def _records(lines: Iterable[str], separator: str, number: int) -> Iterator[list[str]]:
+    """The fields of each row, from row `number` on."""
+    padding = re.compile(f'" +(?={re.escape(separator)}|$)' if separator != " " else '" +$')
+    trimmed = (padding.sub('"', line) if '" ' in line else line for line in lines)
+    try:
+        for record in csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True):
+            yield record
+            number += 1
+    except csv.Error as error:
+        raise InputError(
+            f'Row {number:,} has a quotation mark (") that is not closed where its cell ends. Close it or remove it.'
+        ) from error
+
+
+def _has_blank(cells: Cells) -> bool:
+    if cells.codes is None:
+        return cells.numbers is not None and bool(np.isnan(cells.numbers).any())
+    return any(not word.strip() for word in cells.words.to_pylist()) if len(cells.words) < 1000 else True
+
+
+class TextFrame(FileFrame):
+    """Arrow parses the blocks in which every row is plainly one of data. The others are checked row by row."""
+
+    def __init__(self, file: DataFile, asked: Layout) -> None:
+        encoding, notices = find_encoding(file, asked.encoding)
+        with closing(text_blocks(file, encoding, LONGEST_LINE)) as blocks:  # type: ignore[type-var]
+            lines = list(io.StringIO(next(blocks, "")))
+        declared = re.match(r'"?sep=(.)', lines[0], re.IGNORECASE) if lines else None
+        # NumPy writes its header as a comment.
+        lines[:1] = ["\n" if declared else re.sub(r"^# (?=\w)", "", line) for line in lines[:1]]
+        separator = asked.separator or (
+            declared[1] if declared else _separator([line.rstrip("\n") for line in lines[:200]])
+        )
+        most = head_size(max((line.count(separator) for line in lines[:50]), default=0) + 1) + (asked.header_row or 0)
+        self._outline = outline = find_outline(
+            list(islice(_records(lines, separator, 1), min(most, asked.last_row or most))), asked
+        )
+        found = replace(asked, encoding=encoding, separator=separator, header_row=outline.header_row)
+        super().__init__(file, asked, found, outline.names, outline.first_rows)
+        self._header_line = lines[outline.header_row - 1].strip().encode() if outline.header_row else b"\0"
+        self.notice(*notices, *outline.notices)
+
+    def _refuse_too_long(self, progress: Progress) -> None:
+        """Counts the lines of a file that looks near the limit, which is far quicker than reading them."""
+        start = self.file.start(BLOCK_SIZE)
+        end = max((b"\n", b"\r"), key=start.count)
+        if not self.asked.last_row and self.stamp[0] * start.count(end) / len(start) > MAX_ROWS / 2:
+            with self.file.open() as stream:
+                lines = -self._outline.first_row
+                while block := stream.read(BLOCK_SIZE):
+                    refuse_too_many(self.name, lines := lines + block.count(end))
+                    progress(0)
+
+    def _arrow_type(self, name: str, numeric: bool) -> Any:
+        """A column that has shown a decimal point, or nothing but whole numbers, can be parsed as it is read."""
+        head = self.head(name)
+        if not numeric:
+            return LABELS
+        if marks_shown(head) == {"."}:
+            return pa.float64()
+        return pa.int64() if all(text.lstrip("-").isdecimal() or is_missing(text) for text in head) else TEXT
+
+    def _arrow_table(self, block: bytes, types: Mapping[str, Any]) -> Any:
+        """None if a row has too few or too many fields, or a cell is not of its type."""
+        try:
+            return pyarrow.csv.read_csv(
+                pa.BufferReader(block),
+                pyarrow.csv.ReadOptions(use_threads=False, column_names=self.names, block_size=len(block) + 1),
+                pyarrow.csv.ParseOptions(delimiter=self.found.separator, ignore_empty_lines=False),
+                pyarrow.csv.ConvertOptions(
+                    column_types=types, include_columns=list(types), null_values=NATIVE_MISSING, check_utf8=False
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+
+    @staticmethod
+    def _as_cells(values: Any, numeric: bool) -> Cells:
+        if not numeric:
+            return Cells.of_texts(values)
+        if values.type == TEXT:
+            return Cells.of_number_texts(values)
+        marks = frozenset(".") if values.type == pa.float64() else frozenset()
+        return Cells(len(values), as_numpy(values).astype(float, copy=False), marks=marks, respelled=True)
+
+    def _parsed(self, text: str, wanted: Wanted, types: Mapping[str, Any]) -> dict[str, Cells] | None:
+        """None if any row needs a closer look."""
+        block, separator = text.encode(), self.found.separator.encode()
+        quoted = b'"' in block
+        if (
+            self._header_line in block
+            or (quoted and separator + b' "' in block)
+            or (separator == b" " and b"  " in block)
+        ):
+            return None
+        table = self._arrow_table(block, types)
+        if table is None:
+            table = self._arrow_table(block, {name: TEXT if numeric else LABELS for name, numeric in wanted.items()})
+        # Arrow lets an unclosed quotation mark swallow the rows after it.
+        if table is None or (quoted and table.num_rows != block.count(b"\n")):
+            return None
+        columns = {name: self._as_cells(table[name], numeric) for name, numeric in wanted.items()}
+        blank_row = rb'\n[ \t"%s]*\n' % re.escape(separator)
+        return None if all(map(_has_blank, columns.values())) and re.search(blank_row, b"\n" + block) else columns
+
+    def _ragged(self, number: int, row: list[str]) -> InputError:
+        start = f"Row {number:,} has {counted(len(row), 'field')} where the table has {len(self.names)}"
+        if len(row) < len(self.names):
+            end = Remedy(f"End the data at row {number - 1:,}", "last-row", str(number - 1))
+            return InputError(f'{start}: it ends before column "{self.names[len(row)]}". Complete it.', remedies=[end])
+        return InputError(
+            f'{start}: it runs on past column "{self.names[-1]}". Put quotation marks around any value that holds '
+            "the separator.",
+            remedies=[Remedy("Or choose another separator", "separator")],
+        )
+
+    def _checked(self, text: str, first: int, at_end: bool) -> tuple[Rows, int]:
+        """The rows of data in a block that starts at row `first`, and the number of the row after the block."""
+        outline, width, rows, number = self._outline, len(self.names), {}, first - 1
+        start = outline.first_row
+        for number, row in enumerate(_records(io.StringIO(text), self.found.separator, first), first):
+            if number >= start and not is_blank(row):
+                if outline.is_header(row):
+                    self.notice("The header stands again further down, and is not read as data there.")
+                else:
+                    rows[number] = row
+            if number == self.asked.last_row:
+                break
+        if at_end and not self.asked.last_row:
+            notes = outline.notes_among(dict(list(rows.items())[-LAST_ROWS:]))
+            self.notice(*skipped_notice({note: rows.pop(note) for note in notes}, "under"))
+        for own, row in rows.items():
+            if len(row) != width and (len(row) < width or not is_blank(row[width:])):
+                raise self._ragged(own, row)
+        return rows, number + 1
+
+    def _blocks(self, progress: Progress) -> Iterator[tuple[str, bool]]:
+        """Each with whether it is the last."""
+        # Each column of each block has a cost, so a wide file is read in larger ones.
+        size = BLOCK_SIZE * min(len(self.names) // 250 + 1, 64)
+        blocks = text_blocks(self.file, self.found.encoding, size, progress)
+        block = next(blocks)
+        for following in blocks:
+            yield block, False
+            block = following
+        yield block, True
+
+    def _pieces(self, wanted: Wanted, progress: Progress) -> Iterator[Piece]:
+        self._refuse_too_long(progress)
+        types = {name: self._arrow_type(name, numeric) for name, numeric in wanted.items()}
+
+        def parse(block: tuple[str, bool]) -> tuple[str, bool, dict[str, Cells] | None]:
+            text, at_end = block
+            return text, at_end, None if at_end else self._parsed(text, wanted, types)
+
+        first, last = 1, self.asked.last_row or 2**32
+        for text, at_end, columns in streamed(parse, self._blocks(progress)):
+            count = next(iter(columns.values())).length if columns else 0
+            if columns and self._outline.first_row <= first and first + count <= last:
+                yield np.arange(first, first := first + count, dtype=np.uint32), columns
+                continue
+            rows, first = self._checked(text, first, at_end)
+            columns = {}
+            for name, numeric in wanted.items():
+                position = self._positions[name]
+                columns[name] = self._as_cells(pa.array([row[position] for row in rows.values()], TEXT), numeric)
+            yield np.fromiter(rows, np.uint32), columns
+            if first > last:
+                return
+
+    def _read(self, wanted: Wanted, progress: Progress) -> Piece:
+        rows, columns = super()._read(wanted, progress)
+        presumed = self.found.separator in (",", " ")
+        return rows, {name: replace(cells, point_presumed=presumed) for name, cells in columns.items()}

@@ -1,91 +1,140 @@
 """Excel and OpenDocument workbooks."""
 
-import re
+import io
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property
 from itertools import islice
 from typing import Any
+from xml.etree import ElementTree
 
-import pandas as pd
+import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from fourfold.errors import InputError
 from fourfold.parallel import Progress
-from fourfold.reading.cells import key
-from fourfold.reading.header import LAST_ROWS, check_totals
+from fourfold.project.origin import Layout
+from fourfold.reading.cells import Cells
+from fourfold.reading.frame import HEAD_ROWS, FileFrame, Piece, Wanted, head_size
+from fourfold.reading.outline import LAST_ROWS, Outline, find_outline, skipped_notice
+from fourfold.reading.sheet_markup import Span, markup_of, unpacked
 from fourfold.reading.source import DataFile
-from fourfold.reading.table import Table, sample_size
-from fourfold.sample.dataset import Layout
-from fourfold.sentences import quoted
+from fourfold.reading.spelling import UNCALCULATED, key
+from fourfold.sentences import counted, quoted
 
-MAX_UNPACKED = 1_000_000_000
-MAX_CELLS = 50_000_000
 CHUNK_CELLS = 50_000
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    ElementTree.ParseError,
+    KeyError,
+)
 
 
-def _check_size(file: DataFile) -> None:
-    """A sheet is loaded as one full rectangle, so both its text and its extent must be bounded beforehand."""
-    with file.open() as stream, zipfile.ZipFile(stream) as archive:
-        if (size := sum(member.file_size for member in archive.infolist())) > MAX_UNPACKED:
-            raise InputError(f"{file.name} unpacks to {size / 1e9:.1f} GB. The limit is 1 GB; save the sheet as CSV.")
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                with archive.open(name) as sheet:
-                    corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', sheet.read(4096))
-                columns = sum((letter - 64) * 26**i for i, letter in enumerate(corner[1][::-1])) if corner else 0
-                if corner and columns * int(corner[2]) > MAX_CELLS:
-                    raise InputError(
-                        f"A sheet of {file.name} reaches cell {(corner[1] + corner[2]).decode()}, past the limit of "
-                        f"{MAX_CELLS:,} cells. Delete the stray cells, or save the table as CSV."
-                    )
+def _texts(row: list[Any]) -> list[str]:
+    return [str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row]
 
 
-def _text(cell: Any) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+class _Sheet:
+    def __init__(self, book: CalamineWorkbook, content: io.BytesIO, name: str, asked: Layout) -> None:
+        self.name, self._asked = name, asked
+        self.markup = markup_of(content, name)
+        self.cells = book.get_sheet_by_name(name, load_merged_cells=self.markup.merged is None)
+        merged = self.cells.merged_cell_ranges if self.markup.merged is None else self.markup.merged
+        self._left = self.cells.start[1] if self.cells.start else 0
+        self._spans: dict[int, list[tuple[Span, bool]]] = defaultdict(list)
+        for spans, is_merged in ((self.markup.uncalculated, False), (merged, True)):
+            for span in spans:
+                self._spans[span[0][0]].append((span, is_merged))
+
+    def rows(self) -> Iterator[list[Any]]:
+        """From the sheet's first row and its first column that holds anything. A merged cell fills its whole range."""
+        filling: list[tuple[Span, Any]] = []
+        for r, row in enumerate(self.cells.iter_rows() if self.cells.height else ()):
+            for span, is_merged in self._spans.get(r, ()):
+                if 0 <= (c := span[0][1] - self._left) < len(row):
+                    filling.append((span, row[c] if is_merged else UNCALCULATED))
+            for ((_, first), (_, last)), value in filling:
+                for c in range(first - self._left, min(last - self._left + 1, len(row))):
+                    row[c] = value
+            filling = filling and [(span, value) for span, value in filling if span[1][0] > r]
+            yield row
+
+    @cached_property
+    def outline(self) -> Outline:
+        most = head_size(self.cells.width) + (self._asked.header_row or 0)
+        return find_outline([_texts(row) for row in islice(self.rows(), most)], self._asked)
+
+    def describes(self, other: "_Sheet") -> bool:
+        """Whether it is the codebook of the other: one of its columns lists most of that one's headings."""
+        headings = set(map(key, other.outline.names))
+        listed = (set(map(key, column)) for column in zip(*self.outline.first_rows.values(), strict=True))
+        return any(len(headings & column) >= max(len(headings) / 2, 2) for column in listed)
 
 
-class WorkbookTable(Table):
+def _first_table(sheets: Iterator[_Sheet]) -> _Sheet | None:
+    """A cover sheet of notes has a single column, and a codebook describes the sheet after it."""
+    tables = (sheet for sheet in sheets if sheet.cells.width > 1 and sheet.cells.height > 1)
+    chosen = next(tables, None)
+    if chosen and chosen.cells.height < HEAD_ROWS:
+        return next((later for later in islice(tables, 2) if chosen.describes(later)), chosen)
+    return chosen
+
+
+class WorkbookFrame(FileFrame):
     def __init__(self, file: DataFile, asked: Layout) -> None:
-        super().__init__(file, asked)
         try:
-            if file.start(2) == b"PK":
-                _check_size(file)
-            with file.open() as stream:
-                book = CalamineWorkbook.from_filelike(stream)
+            content = unpacked(file) if file.start(2) == b"PK" else io.BytesIO(file.start(file.stamp()[0]))
+            book = CalamineWorkbook.from_filelike(content)
             by_visibility = sorted(book.sheets_metadata, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
             self.sheets = tuple(sheet.name for sheet in by_visibility)
             wanted = [name for name in self.sheets if not asked.sheet or key(name) == key(asked.sheet)]
             if not wanted:
                 raise InputError(f'There is no sheet "{asked.sheet}". The sheets are {quoted(list(self.sheets))}.')
-            # A cover sheet of notes has a single column.
-            load = partial(book.get_sheet_by_name, load_merged_cells=False)
-            self._sheet = next((s for s in map(load, wanted) if s.width > 1 and s.height > 1), None) or load(wanted[0])
-        except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+            sheet = _first_table(_Sheet(book, content, name, asked) for name in wanted)
+            self._sheet = sheet = sheet or _Sheet(book, content, wanted[0], asked)
+        except _DAMAGE as error:
             raise InputError(
                 f"{file.name} is damaged, too large, locked or not a workbook ({error}). Save the table as CSV."
             ) from error
-        self.layout = replace(asked, sheet=self._sheet.name)
-        most = sample_size(self._sheet.width) + (asked.header_row or 0)
-        self._take_head([list(map(_text, row)) for row in islice(self._rows(), most)])
+        outline = sheet.outline
+        found = replace(asked, sheet=sheet.name, header_row=outline.header_row)
+        super().__init__(file, asked, found, outline.names, outline.first_rows)
+        self.notice(*outline.notices)
         if len(self.sheets) > 1 and not asked.sheet:
-            self.notices.append(f'Of the {len(self.sheets)} sheets, "{self._sheet.name}" was read.')
+            self.notice(f'Of the {len(self.sheets)} sheets, "{sheet.name}" was read.')
+        if hidden := sheet.markup.hidden_rows:
+            self.notice(f"The sheet has {counted(hidden, 'hidden row')}. They are included; a filter leaves rows out.")
 
-    def _rows(self) -> Iterator[list[Any]]:
-        return self._sheet.iter_rows() if self._sheet.height else iter(())
+    def _filled_rows(self) -> Iterator[tuple[int, list[Any]]]:
+        outline = self._sheet.outline
+        for number, row in islice(enumerate(self._sheet.rows(), 1), outline.first_row - 1, self.asked.last_row):
+            is_blank = all(isinstance(cell, str) and not cell.strip() for cell in row)
+            if not is_blank and not (
+                outline.header[-1:] == row[: len(self.names)][-1:] and outline.is_header(_texts(row))
+            ):
+                yield number, row
 
-    def _chunks(self, labels: set[int], numbers: set[int], progress: Progress) -> Iterator[pd.DataFrame]:
-        numbered = islice(enumerate(self._rows(), 1), self.layout.header_row, self.asked.last_row)
-        filled = ((number, row) for number, row in numbered if any(cell != "" and cell != " " for cell in row))
-        last: list[tuple[int, list[Any]]] = []
-        while chunk := dict(islice(filled, max(CHUNK_CELLS // self._sheet.width, 10))):
-            cells = {c: [row[c] for row in chunk.values()] for c in labels | numbers}
-            for c in labels - numbers:
-                cells[c] = list(map(_text, cells[c]))
-            last = [*last, *chunk.items()][-LAST_ROWS:]
-            progress(min(last[-1][0] / self._sheet.height, 1))
-            yield pd.DataFrame(cells, index=list(chunk), dtype=object)
+    def _piece(self, rows: dict[int, list[Any]], wanted: Wanted) -> Piece:
+        columns = {name: Cells.of_values([row[self._positions[name]] for row in rows.values()]) for name in wanted}
+        return np.fromiter(rows, np.uint32), columns
+
+    def _pieces(self, wanted: Wanted, progress: Progress) -> Iterator[Piece]:
+        filled, size = self._filled_rows(), max(CHUNK_CELLS // self._sheet.cells.width, LAST_ROWS)
+        rows = dict(islice(filled, size))
+        while len(following := dict(islice(filled, size))) == size:
+            progress(min(next(iter(following)) / self._sheet.cells.height, 1))
+            yield self._piece(rows, wanted)
+            rows = following
+        rows |= following
         if not self.asked.last_row:
-            check_totals({number: list(map(_text, row)) for number, row in last}, self.sample, self.names)
+            closing = {number: _texts(row) for number, row in list(rows.items())[-LAST_ROWS:]}
+            notes = self._sheet.outline.notes_among(closing)
+            self.notice(*skipped_notice({note: _texts(rows.pop(note)) for note in notes}, "under"))
+        yield self._piece(rows, wanted)

@@ -50,7 +50,7 @@ SECTIONS = {
     "subgroups": Section("Subgroups", subgroups.blocks, subgroups.statements),
     "probabilities": Section("Probabilities", probabilities.blocks),
     "population": Section("Population", population.blocks, population.statements),
-    "rows": Section("Rows", rows.blocks),
+    "rows": Section("Rows", rows.blocks, rows.statements),
 }
 # The account of the rows is in every report.
 OPTIONAL = tuple(key for key in SECTIONS if key != "rows")
@@ -88,7 +88,7 @@ def build_report(results: Results) -> Report:
     parts["notices"] = "Notices", [Note("", "\n".join(said))] if said else []
     parts["methods"] = "Methods", [Note("", methods(results))]
     parts["settings"] = "To reproduce this report", provenance.blocks(results)
-    first, names = classifiers[0], (*results.project.class_names, *(c.name for c in classifiers))
+    first, names = classifiers[0], (*results.class_names, *(c.name for c in classifiers))
     all_fit = len(classifiers) <= 3 and max(map(len, names)) <= 25
     return Report(
         results,

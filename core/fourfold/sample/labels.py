@@ -1,21 +1,22 @@
 """A column of labels, and which of them mean positive."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from fourfold.errors import InputError
-from fourfold.reading.cells import MISSING, key, tidy
-from fourfold.sample.dataset import Choices
+from fourfold.limits import MAX_LABELS
+from fourfold.project.design import Design, Meaning, Role
+from fourfold.reading.cells import Cells
+from fourfold.reading.spelling import MISSING, key, tidy
+from fourfold.sample.sample import Mask
 from fourfold.sentences import quoted
 
-MAX_LABELS = 1000
-Role = Literal["positive", "negative", "exclude"]
-ROLES: tuple[Role, ...] = ("positive", "negative", "exclude")
+LABEL_ROLES = (Role.POSITIVE, Role.NEGATIVE, Role.EXCLUDE)
 Roles = dict[str, Role]
 """By label key."""
 
@@ -25,6 +26,8 @@ PLAIN_PAIRS = (
     ({"yes", "y"}, {"no", "n"}),
     ({"positive", "pos", "p", "+", "+ve"}, {"negative", "neg", "n", "-", "-ve"}),
 )
+# How alike two words must be for one to pass as a slip of typing for the other.
+TYPO_LIKENESS = 0.6
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Label:
     key: str
     spellings: tuple[str, ...]
     rows: int
+    words: tuple[int, ...]
+    """The positions of its spellings among the column's different texts."""
 
     @property
     def name(self) -> str:
@@ -39,122 +44,153 @@ class Label:
         return tidy(self.spellings[0])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Labels:
-    """`codes` are positions in `labels`, and −1 where the cell is missing."""
+    """`labels` are those that occur in the rows that were counted, the commonest first."""
 
     column: str
+    cells: Cells
     labels: tuple[Label, ...]
-    codes: NDArray[np.int16]
 
-    def lookup(self, values: Iterable[int], missing: int) -> NDArray[np.int8]:
-        """For each row, the one of `values` that belongs to its label."""
-        return np.array([*values, missing], np.int8)[self.codes]
-
-    def notice(self) -> list[str]:
-        merged = [quoted(list(label.spellings), 4) for label in self.labels if len(label.spellings) > 1]
-        return (
-            [f'In "{self.column}", these spellings are read as one label: {"; ".join(merged[:5])}.'] if merged else []
-        )
-
-
-class LabelCollector:
-    def __init__(self, column: str) -> None:
-        self._column = column
-        self._spellings = {"": 0}
-        self._codes = [np.empty(0, np.int16)]
-        self._rows = np.zeros(MAX_LABELS + 1, np.int64)
-
-    def add(self, cells: "pd.Series[Any]") -> None:
-        codes, texts = pd.factorize(cells)
-        known = [self._spellings.setdefault(str(text), len(self._spellings)) for text in texts[: MAX_LABELS + 1]]
-        if len(self._spellings) > MAX_LABELS + 1 or len(texts) > MAX_LABELS:
-            raise InputError(
-                f'"{self._column}" has over {MAX_LABELS:,} different values, so it is not a column of labels.'
-            )
-        self._codes.append(np.array([*known, 0], np.int16)[codes])
-        self._rows += np.bincount(self._codes[-1], minlength=len(self._rows))
-
-    def finish(self) -> Labels:
-        by_key: dict[str, list[str]] = {}
-        for text in sorted(self._spellings, key=lambda text: -self._rows[self._spellings[text]]):
-            if key(text) not in MISSING:
-                by_key.setdefault(key(text), []).append(text)
-        labels = tuple(
-            Label(own, tuple(texts), sum(int(self._rows[self._spellings[text]]) for text in texts))
+    @staticmethod
+    def of(column: str, cells: Cells, within: Mask | None = None, missing: frozenset[str] = MISSING) -> "Labels":
+        words, codes = cells.distinct
+        counted = codes if within is None else codes[within]
+        rows = np.zeros(len(words) + 1, np.int64)
+        # Counting widens each code to eight bytes, so a long column is counted a part at a time.
+        for part in np.array_split(counted, len(counted) // 1_000_000 + 1):
+            rows += np.bincount(part.astype(np.intp) + 1, minlength=len(rows))
+        rows = rows[1:]
+        if len(present := np.flatnonzero(rows)) > MAX_LABELS + len(missing):
+            raise InputError(f'"{column}" has over {MAX_LABELS:,} different values, so it is not a column of labels.')
+        by_key: dict[str, dict[int, str]] = {}
+        for word in sorted(present.tolist(), key=lambda word: -rows[word]):
+            text = words[word].as_py()
+            if key(text) not in missing and text not in cells.absent:
+                by_key.setdefault(key(text), {})[word] = text
+        labels = (
+            Label(own, tuple(texts.values()), int(rows[list(texts)].sum()), tuple(texts))
             for own, texts in by_key.items()
         )
-        positions = {label.key: position for position, label in enumerate(labels)}
-        merged = np.array([positions.get(key(text), -1) for text in self._spellings], np.int16)
-        return Labels(self._column, labels, np.concatenate([merged[codes] for codes in self._codes]))
+        return Labels(column, cells, tuple(labels))
+
+    @property
+    def keys(self) -> list[str]:
+        return [label.key for label in self.labels]
+
+    def lookup(self, values: Iterable[int], otherwise: int) -> NDArray[np.int8]:
+        """For each row, the one of `values` that belongs to its label."""
+        words, codes = self.cells.distinct
+        table = np.full(len(words) + 1, otherwise, np.int8)
+        for label, value in zip(self.labels, values, strict=True):
+            table[list(label.words)] = value
+        found: NDArray[np.int8] = table[codes]
+        return found
+
+    def named(self, roles: Roles, role: Role | None) -> list[str]:
+        return [label.name for label in self.labels if roles.get(label.key) is role]
+
+    def notice(self) -> list[str]:
+        spellings = (list(dict.fromkeys(map(str.strip, label.spellings))) for label in self.labels)
+        merged = [quoted(own, 4) for own in spellings if len(own) > 1]
+        if not merged:
+            return []
+        return [f'In "{self.column}", these spellings are read as one label: {"; ".join(merged[:5])}.']
 
 
-def named_for(column: str, entries: Iterable[str]) -> list[str]:
-    """The values of the entries written `COLUMN=VALUE` for this column."""
-    cuts = ((entry[:at], entry[at + 1 :]) for entry in entries for at, sign in enumerate(entry) if sign == "=")
-    return [value for name, value in cuts if key(name) == key(column)]
-
-
-def _named_roles(labels: Labels, choices: Choices, scoped: bool) -> Roles:
+def _stated(design: Design, column: str) -> Roles:
+    """The roles that were named for this column, or with the empty name for no column."""
     roles: Roles = {}
-    for role in ROLES:
-        entries = getattr(choices, role)
-        for text in named_for(labels.column, entries) if scoped else entries:
-            if roles.setdefault(key(text), role) != role:
-                raise InputError(f'"{text}" is given as both {roles[key(text)]} and {role}. Choose one.')
+    for meaning in design.meanings:
+        if meaning.column == column and meaning.role in LABEL_ROLES:
+            earlier = roles.setdefault(key(meaning.value), meaning.role)
+            if earlier is not meaning.role:
+                raise InputError(
+                    f'"{meaning.value}" is given as both {earlier.value} and {meaning.role.value}. Choose one.'
+                )
     return roles
 
 
-def assign(labels: Labels, choices: Choices, truth: Roles | None = None) -> Roles:
-    """The role of each label that the user named or that is beyond doubt. `truth` is given for predicted labels."""
-    known = (truth or {}) | _named_roles(labels, choices, False) | _named_roles(labels, choices, True)
-    roles = {label.key: known[label.key] for label in labels.labels if label.key in known}
-    left = [label.key for label in labels.labels if label.key not in roles]
-    taken = {own: role for own, role in roles.items() if role != "exclude"}
-    turned = any(own in negative and role == "positive" for own, role in known.items() for _, negative in PLAIN_PAIRS)
-    for positive, negative in () if turned else PLAIN_PAIRS:
-        plain: Roles = {
-            own: "positive" if own in positive else "negative" for own in (*taken, *left) if own in positive | negative
-        }
-        # A third label is left for the user, but does not hide a plain pair beside it.
-        if (
-            plain
-            and len(set(plain.values())) == len(plain) >= min(len(taken) + len(left), 2)
-            and taken.items() <= plain.items()
-        ):
-            return plain | roles
-    sides = set(taken.values())
-    if len(left) == len(sides) == 1 and not (truth and taken.keys() & truth.keys()):
-        roles[left[0]] = "negative" if "positive" in sides else "positive"
-    return roles
+def _classes(roles: Roles) -> set[Role]:
+    return set(roles.values()) - {Role.EXCLUDE}
 
 
-def require_assigned(labels: Labels, roles: Roles, rows: NDArray[np.uint32]) -> None:
-    left = [position for position, label in enumerate(labels.labels) if label.key not in roles]
-    if not left:
-        return
-    names = quoted([labels.labels[position].name for position in left])
-    if "positive" not in roles.values():
-        names = quoted([label.name for label in labels.labels])
-        raise InputError(f'Say which label in "{labels.column}" means positive (--positive): it has {names}.')
-    where = f" (first in row {rows[np.isin(labels.codes, left).argmax()]:,})"
-    raise InputError(
-        f'"{labels.column}" also has {names}{where}. Assign each to positive, negative or left out '
-        "(--positive, --negative, --exclude).",
+def _plain_pair(keys: list[str]) -> Roles:
+    """Of labels such as yes and no, which need no asking. A third label does not hide them."""
+    for positive, negative in PLAIN_PAIRS:
+        pair = {own: Role.POSITIVE if own in positive else Role.NEGATIVE for own in keys if own in positive | negative}
+        if pair and len(_classes(pair)) == len(pair) >= min(len(keys), 2):
+            return pair
+    return {}
+
+
+def _agrees(pair: Roles, own: str, role: Role) -> bool:
+    """Whether a role that the user gave leaves the pair as it is: it is the pair's own, or that of a typo of it."""
+    if own in pair:
+        return pair[own] is role
+    return any(
+        side is role and SequenceMatcher(None, own, word).ratio() >= TYPO_LIKENESS for word, side in pair.items()
     )
 
 
-def positive_mask(truth: Any, positive: Any) -> NDArray[np.bool_]:
+def assign(labels: Labels, design: Design, truth: Roles | None = None) -> Roles:
+    """The role of each label that the user named or that is beyond doubt. `truth` is given for predicted labels."""
+    general, own = _stated(design, ""), _stated(design, labels.column)
+    shared = {label: role for label, role in (truth or {}).items() if label in labels.keys}
+    # Calls coded 1 and 2 beside a truth of 0 and 1 share a label with it, but not its meaning.
+    if _classes(own) and len(_classes(shared)) < 2:
+        shared = {}
+    roles = {label: role for label, role in (shared | general | own).items() if label in labels.keys}
+    classed = {label: role for label, role in roles.items() if role is not Role.EXCLUDE}
+    left = [label for label in labels.keys if label not in roles]
+    if design.against_rest and (Role.POSITIVE in classed.values() or len(shared) > 1):
+        return dict.fromkeys(left, Role.NEGATIVE) | roles
+    # Where "no" is the positive class, a column of 1 and 0 could be either way round.
+    known = (truth or {}) | general | own
+    turned = any(known.get(label) is Role.POSITIVE for _, negative in PLAIN_PAIRS for label in negative)
+    pair = {} if turned else _plain_pair([*classed, *left])
+    if pair and all(_agrees(pair, label, role) for label, role in classed.items()):
+        return pair | roles
+    if len(left) == len(_classes(roles)) == 1 and not shared.keys() & classed.keys():
+        roles[left[0]] = Role.NEGATIVE if Role.POSITIVE in roles.values() else Role.POSITIVE
+    return roles
+
+
+def with_role(design: Design, labels: Labels, roles: Roles, label: Label, role: Role | None) -> Design:
+    """With one label's role changed, and the others' held as the user saw them. Of two, the other changes sides."""
+    changed = {own: old for own, old in roles.items() if own != label.key}
+    if role in (Role.POSITIVE, Role.NEGATIVE) and len(labels.labels) == 2:
+        changed = {own: old for own, old in changed.items() if old is not role}
+    if role:
+        changed[label.key] = role
+    names = {each.key: each.name for each in labels.labels}
+    is_truth = labels.column == design.truth
+
+    def superseded(meaning: Meaning) -> bool:
+        applies = meaning.column == labels.column or (
+            is_truth and not meaning.column and meaning.role is not Role.EXCLUDE
+        )
+        return applies and key(meaning.value) in names
+
+    others = [meaning for meaning in design.meanings if not superseded(meaning)]
+    return replace(
+        design, meanings=(*others, *(Meaning(new, names[own], labels.column) for own, new in changed.items()))
+    )
+
+
+def positive_mask(truth: Any, positive: Any) -> Mask:
     """Which of these labels are the positive one, for callers in Python."""
+    import pandas as pd
+
+    from fourfold.reading.arrow_tables import PandasFrame
+
     if getattr(truth, "ndim", 1) != 1:
         raise InputError("The truth must be one column of labels.")
-    collector = LabelCollector("truth")
-    collector.add(pd.Series(truth))
-    labels = collector.finish()
-    if (labels.codes < 0).any():
-        raise InputError(f"The truth at position {labels.codes.argmin()} is missing. Drop such rows first.")
-    roles = assign(labels, Choices(positive=() if positive is None else (str(positive),)))
+    labels = Labels.of("truth", PandasFrame(pd.Series(truth).to_frame("truth")).cells("truth"))
+    if not (known := labels.lookup([1] * len(labels.labels), 0)).all():
+        raise InputError(f"The truth at position {known.argmin()} is missing. Drop such rows first.")
+    roles = assign(labels, Design(meanings=() if positive is None else (Meaning(Role.POSITIVE, str(positive)),)))
     if len(roles) < len(labels.labels) or (positive is not None and key(str(positive)) not in roles):
         names = quoted([label.name for label in labels.labels])
         raise InputError(f"The truth has the labels {names}. It needs two, with positive= naming one of them.")
-    return labels.lookup((roles[label.key] == "positive" for label in labels.labels), 0).view(bool)
+    return labels.lookup((roles[label.key] is Role.POSITIVE for label in labels.labels), 0).view(bool)

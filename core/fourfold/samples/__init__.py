@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from fourfold.project.design import Design, Meaning, Role
 from fourfold.project.project import Project, ReportOptions
 from fourfold.project.typed import Ratings, TypedTable
 from fourfold.reading.source import DataFile
-from fourfold.sample.dataset import Choices, Layout
 
 WISCONSIN = Path(__file__).with_name("wdbc.csv")
 WISCONSIN_CREDIT = (
@@ -28,12 +28,12 @@ def _hanley_mcneil() -> Project:
 
 
 def _wisconsin() -> Project:
-    from fourfold.reading.formats import open_table
-    from fourfold.sample.importing import build_dataset
+    from fourfold.reading.formats import open_frame
 
-    choices = Choices("diagnosis", ("mean_radius", "p_logistic", "p_naive_bayes"), positive=("malignant",))
-    dataset = build_dataset(open_table(DataFile.at(WISCONSIN), Layout()), choices)
-    return Project().with_dataset(replace(dataset, about=replace(dataset.about, credit=WISCONSIN_CREDIT)))
+    frame = open_frame(DataFile.at(WISCONSIN))
+    frame.origin = replace(frame.origin, file=replace(frame.origin.file, credit=WISCONSIN_CREDIT))
+    scores = "mean_radius", "p_logistic", "p_naive_bayes"
+    return Project().with_frame(frame, Design("diagnosis", scores, meanings=(Meaning(Role.POSITIVE, "malignant"),)))
 
 
 SAMPLES: dict[str, Callable[[], Project]] = {
@@ -41,4 +41,3 @@ SAMPLES: dict[str, Callable[[], Project]] = {
     "CT ratings (Hanley and McNeil)": _hanley_mcneil,
     "Wisconsin breast cancer": _wisconsin,
 }
-SAMPLE_FILES = {"Wisconsin breast cancer": WISCONSIN}

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fourfold import InputError
 from fourfold.analysis.metrics import cell_names
+from fourfold.limits import MAX_CLASSIFIERS
 from fourfold.project.project import Project
 from fourfold.project.typed import TypedTable
 from fourfold.reading.pasting import pasted_table
-from fourfold.sample.dataset import MAX_CLASSIFIERS
 from fourfold.stats.table.counts import Counts
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import button, choice, label, select, set_options, show_text
@@ -36,10 +36,8 @@ class CountsPanel(QWidget):
         self.tables = choice("Table", (), lambda index: document.edit(replace(document.project, focus=index)))
         self.name = text_entry(document, "Name of this table", lambda text: self._with(name=text))
         self._chooser = holding(row(self.tables, self.name, button("Remove", self._remove, "Remove this table")))
-        self.cells = {
-            key: self._cell(position, key.upper(), key.upper()) for position, key in enumerate(Counts._fields)
-        }
-        self.grid = Grid(self.cells)
+        self.cells = {key: self._cell(position, key.upper(), " ") for position, key in enumerate(Counts._fields)}
+        self.grid = Grid(self.cells, 76)
         self.sizes = {key: self._cell(position, name) for key, (position, name) in SIZE_FIELDS.items()}
         self.worked_out = CountsGrid()
         sizes = form(*((entry.accessibleName(), entry) for entry in self.sizes.values()))
@@ -90,7 +88,7 @@ class CountsPanel(QWidget):
 
     def paste(self, text: str) -> None:
         try:
-            self._set(pasted_table(text, self._table.name, self._document.project.class_names))
+            self._set(pasted_table(text, self._table.name, self._document.project.typed_classes))
         except InputError as error:
             show_text(self.problem, str(error))
 
@@ -130,9 +128,9 @@ class CountsPanel(QWidget):
             entries[key].show_text(text)
             entries[key].mark(problems.get(key, ""))
         if table.by_size:
-            self.worked_out.show_table(project, table.counts())
+            self.worked_out.show_table(self._document.analysis, table.counts())
         else:
-            self.grid.show_counts(project, known)
+            self.grid.show_counts(self._document.analysis, known)
         names = {key: name for key, (_, name) in SIZE_FIELDS.items()} if table.by_size else cell_names(project.settings)
         show_text(self.problem, "\n".join(f"{names[key]}: {text}" for key, text in problems.items()))
         self.transpose.setEnabled(not table.by_size or bool(table.counts()))

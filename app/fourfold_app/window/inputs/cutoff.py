@@ -26,8 +26,10 @@ class CutoffPanel(QWidget):
             "Scores that mean positive", directions, lambda lower: document.edit(self._with(lower=lower))
         )
         self.rule = choice("Rule for the cut-off", ((name, key) for key, name in KINDS.items()), self._choose_rule)
-        self.target = Field(document, "Target", lambda text: self._with_cutoff(f"{self.rule.currentData()}:{text}"))
-        self.value = Field(document, "Cut-off", lambda text: self._with_cutoff(exact(parse_number(text))))
+        self.target = Field(document, "Target", lambda text: self._with_rule(f"{self.rule.currentData()}:{text}"))
+        self.value = Field(document, "Cut-off", lambda text: document.project.with_cutoff(exact(parse_number(text))))
+        self.own = QCheckBox("This rule is for this classifier only")
+        self.own.clicked.connect(self._share)
         self.value.entry.setToolTip("Type a value, or press Up and Down to step through the observed scores.")
         self.value.entry.stepped.connect(document.step_cutoff)
         self.value.entry.returnPressed.connect(self._confirm_value)
@@ -38,15 +40,20 @@ class CutoffPanel(QWidget):
         self._form = form(("Positive", self.direction), ("Rule", self.rule))
         self._form.addRow(self._target_name, self.target)
         self._form.addRow(self._value_name, self.value)
-        self.setLayout(column(self._form, self.problem, self.probabilities))
+        self._form.setVerticalSpacing(4)
+        self.setLayout(column(self._form, self.problem, self.own, self.probabilities, spacing=4))
 
     def _with(self, **changes: Any) -> Project:
         project = self._document.project
         return project.with_options(project.current, **changes)
 
-    def _with_cutoff(self, text: str) -> Project:
+    def _with_rule(self, text: str) -> Project:
         parse_cutoff(text)
-        return self._with(cutoff=text)
+        return self._document.project.with_cutoff(text, own=self.own.isChecked())
+
+    def _share(self, own: bool) -> None:
+        project = self._document.project
+        self._document.edit(project.with_cutoff(project.cutoff_of(project.current) if own else ""))
 
     def _confirm_value(self) -> None:
         if self.rule.currentData() == FIXED:
@@ -56,7 +63,7 @@ class CutoffPanel(QWidget):
         shown = self._document.shown
         if kind in RULES:
             rule = RULES[kind]
-            self._document.edit(self._with(cutoff=kind + (":90%" if rule.target else ":1" if rule.takes_cost else "")))
+            self._document.edit(self._with_rule(kind + (":90%" if rule.target else ":1" if rule.takes_cost else "")))
         elif kind == FIXED:
             # The value on show came from these data, so it counts as specified only once it has been entered.
             self.value.setFocus()
@@ -66,12 +73,16 @@ class CutoffPanel(QWidget):
 
     def refresh(self) -> None:
         project, analysis = self._document.project, self._document.analysis
-        data = project.data or (self._document.shown and self._document.shown.data)
-        self.setVisible(applies := bool(data and not data.about.markers[project.current].predicted))
+        has_scores = project.source == "ratings" or (
+            project.source == "file" and project.current < len(project.design.scores)
+        )
+        self.setVisible(
+            applies := has_scores and bool(analysis.sample or self._document.shown) and not analysis.question
+        )
         if not applies:
             return
-        options = project.options[project.current]
-        request, column = parse_cutoff(options.cutoff), analysis.focus.scored if analysis.classifiers else None
+        options, cutoff = project.options[project.current], project.cutoff_of(project.current)
+        request, column = parse_cutoff(cutoff), analysis.focus.scored if analysis.classifiers else None
         rule = RULES.get(request.kind)
         select(self.direction, options.lower)
         select(self.rule, request.kind)
@@ -81,10 +92,13 @@ class CutoffPanel(QWidget):
             "The cost of a false negative over that of a false positive. The prevalence is under Settings."
             * bool(rule and rule.takes_cost)
         )
-        self.target.show_value(options.cutoff.partition(":")[2] if rule else "")
+        self.target.show_value(cutoff.partition(":")[2] if rule else "")
         self._value_name.setText(f"Cut-off {'≤' if options.lower else '≥'}")
         self.value.show_value(exact(display.cutoff_value(column)) if column else "" if rule else exact(request.number))
-        show_text(self.problem, str(analysis.problem or ""))
+        show_text(self.problem, analysis.problem.message if analysis.problem and not analysis.question else "")
+        several = project.source == "file" and len(project.design.scores) > 1
+        self.own.setVisible(several and bool(rule))
+        self.own.setChecked(several and bool(rule and options.cutoff))
         if column:
             self.probabilities.setVisible(column.in_unit_range and not project.settings.no_reference)
         self.probabilities.setChecked(options.probabilities)

@@ -1,54 +1,70 @@
-"""The file in use: what was read from it, and the counts at the cut-off."""
+"""The table in use, and what the user said about it."""
 
-from dataclasses import replace
+from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from fourfold.report.sections.rows import short_account
+from fourfold_app.design import table_files
+from fourfold_app.design.classifiers import Classifiers
+from fourfold_app.design.labels import LabelsEditor
+from fourfold_app.design.study import StudyDesign
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import ElidedLabel, button, choice, label, select, set_options
-from fourfold_app.widgets.layouts import column, form, holding, row
-from fourfold_app.window.dialogs.cell_rows import CellRowsDialog
+from fourfold_app.widgets.controls import ElidedLabel, button, label, link, plain, tool, tooltip
+from fourfold_app.widgets.layouts import STRETCH, column, form, holding, row
 from fourfold_app.window.file_actions import FileCommands
-from fourfold_app.window.inputs.grid import CountsGrid
 
 
 class DataPanel(QWidget):
     def __init__(self, document: Document, files: FileCommands) -> None:
         super().__init__()
-        self._document = document
-        hint = label(
-            "Open or drop a CSV, Excel, ODS or Parquet file with a column of truth and one of scores or "
-            "predicted labels.",
-            wrap=True,
+        self._document, self._files = document, files
+        hint = label("Open or drop a file with a column of truth and one of scores or predicted labels.", wrap=True)
+        others = row(link("Paste a table", files.paste_table), link("Type a table", files.new_sheet), STRETCH)
+        self._empty = holding(column(hint, button("Open a file…", files.choose_file), others, spacing=10))
+        self._name, self.account = ElidedLabel(bold=True), label(tone="faint")
+        self._name.setMinimumWidth(60)
+        self.more = tool(
+            "dots-three",
+            "Reload, join or lay out the file",
+            lambda: self.menu().popup(self.more.mapToGlobal(self.more.rect().bottomLeft())),
         )
-        self._empty = holding(
-            column(hint, row(button("Open a file…", files.choose_file), button("Paste a table", files.paste_table)))
-        )
-        self._name, self._account, self._positive = ElidedLabel(bold=True), ElidedLabel(), ElidedLabel()
-        self.columns = button("Columns…", files.change_columns, "Choose other columns or labels")
-        self.reload = button("Reload", files.reload, "Read the file again, with the same choices")
-        self.classifier = choice("Classifier", (), lambda index: document.edit(replace(document.project, focus=index)))
-        self.grid = CountsGrid(self._list_rows)
-        about = column(self._name, self._account, self._positive, spacing=2)
-        self._loaded = holding(
-            column(about, row(self.columns, self.reload), form(("Classifier", self.classifier)), self.grid, spacing=8)
-        )
+        self.truth = button("", lambda: LabelsEditor(document, self.truth))
+        self.truth.setAccessibleName("Truth and positive class")
+        self.truth.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.truth.setStyleSheet("text-align: left")
+        self.classifiers, self.study = Classifiers(document), StudyDesign(document)
+        heading = row(self._name, self.account, self.more, spacing=4)
+        heading.setStretch(0, 1)
+        self._loaded = holding(column(heading, form(("Truth", self.truth)), self.classifiers, self.study, spacing=5))
         self.setLayout(column(self._empty, self._loaded))
 
-    def _list_rows(self, cell: str) -> None:
-        CellRowsDialog(self._document, cell).open()
+    def menu(self) -> QMenu:
+        document, frame, menu = self._document, self._document.project.frame, QMenu(self)
+        assert frame
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Reload" if frame.files else "Find the data file…", partial(table_files.reload, document))
+        if frame.files:
+            menu.addAction("Join a file…", partial(table_files.join, document))
+        if len(frame.files) == 1:
+            menu.addAction("Sheet, encoding, header row…", lambda: self._files.change_layout())
+        return menu
 
     def refresh(self) -> None:
-        project, analysis = self._document.project, self._document.analysis
-        self._empty.setVisible(not project.dataset)
-        self._loaded.setVisible(bool(project.dataset))
-        if not (data := project.dataset):
+        project, sample = self._document.project, self._document.analysis.sample
+        self._empty.setVisible(not project.frame)
+        self._loaded.setVisible(bool(project.frame))
+        if not (frame := project.frame):
             return
-        self._name.setText(data.about.name)
-        self._account.setText(short_account(data))
-        truth = f"{data.about.choices.truth} is " if data.about.choices.truth else ""
-        self._positive.setText(f'Positive: {truth}"{data.about.classes[0]}"')
-        set_options(self.classifier, ((marker.name, index) for index, marker in enumerate(data.about.markers)))
-        select(self.classifier, project.current)
-        self.grid.show_table(project, analysis.focus.counts if analysis.classifiers else None)
+        self._name.setText(" + ".join(file.name for file in frame.origin.files))
+        self.account.setText(short_account(sample) if sample else "")
+        self.more.setVisible(not frame.origin.typed)
+        truth = project.design.truth
+        text = f"{truth} is {sample.classes[0]}" if sample else truth or "Choose…"
+        self.truth.setText(
+            plain(self.truth.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, self.width() - 70))
+        )
+        self.truth.setToolTip(tooltip(text))
+        self.classifiers.refresh()
+        self.study.refresh()

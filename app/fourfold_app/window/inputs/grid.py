@@ -1,79 +1,119 @@
-"""The labelled 2×2 grid, for typing counts and for showing them."""
+"""The matrix, for typing counts and for showing them. Right and wrong calls are tinted, and each cell is labelled."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from fourfold.analysis.metrics import cell_names
-from fourfold.project.project import Project
+from fourfold.analysis.results import Results
 from fourfold.report.sections.overview import axis_names
 from fourfold.stats.table.counts import Counts
-from fourfold_app.widgets.controls import ElidedLabel, button, label
+from fourfold_app.widgets.controls import ElidedLabel, button, label, looking
+from fourfold_app.widgets.shield import shielded
 
 PLACES = {"tp": (0, 0), "fp": (0, 1), "fn": (1, 0), "tn": (1, 1)}
 TOTALS = {(0, 2): ("tp", "fp"), (1, 2): ("fn", "tn"), (2, 0): ("tp", "fn"), (2, 1): ("fp", "tn"), (2, 2): tuple(PLACES)}
-CENTRE = Qt.AlignmentFlag.AlignHCenter
+CENTRE, RIGHT = Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+
+
+class _Upright(ElidedLabel):
+    """A label that reads from the bottom up."""
+
+    def __init__(self) -> None:
+        super().__init__(bold=True, tone="faint")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        self.setFixedWidth(self.fontMetrics().height())
+
+    @shielded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.translate(0, self.height())
+            painter.rotate(-90)
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.height())
+            painter.drawText(self.rect().transposed(), Qt.AlignmentFlag.AlignCenter, text)
 
 
 class Grid(QWidget):
-    def __init__(self, cells: Mapping[str, QWidget]) -> None:
+    """`height` is that of a cell."""
+
+    def __init__(self, cells: Mapping[str, QWidget], height: int) -> None:
         super().__init__()
         self.cells = cells
-        self._across, self._down = ElidedLabel(alignment=CENTRE, bold=True), ElidedLabel(bold=True)
+        self._scale = 1.7 if height > 60 else 1.3
+        self._across, self._down = ElidedLabel(alignment=CENTRE, bold=True, tone="faint"), _Upright()
         self._columns = [ElidedLabel(alignment=CENTRE) for _ in range(2)]
-        self._rows = [ElidedLabel() for _ in range(2)]
-        self.totals = {place: ElidedLabel(alignment=CENTRE, tone="faint") for place in TOTALS}
+        self._rows = [ElidedLabel(alignment=RIGHT) for _ in range(2)]
+        self.totals = {(r, c): ElidedLabel(alignment=RIGHT if c == 2 else CENTRE, tone="faint") for r, c in TOTALS}
+        for name in (*self._columns, *self._rows):
+            name.elision = Qt.TextElideMode.ElideRight
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addWidget(self._across, 0, 1, 1, 2)
-        layout.addWidget(self._down, 1, 0)
-        layout.addWidget(ElidedLabel("Total", CENTRE, tone="faint"), 1, 3)
-        layout.addWidget(label("Total", tone="faint"), 4, 0)
+        layout.setHorizontalSpacing(4)
+        layout.setVerticalSpacing(3)
+        layout.addWidget(self._across, 0, 2, 1, 2)
+        layout.addWidget(self._down, 2, 0, 2, 1)
         for side in (0, 1):
-            layout.addWidget(self._columns[side], 1, 1 + side)
-            layout.addWidget(self._rows[side], 2 + side, 0)
+            layout.addWidget(self._columns[side], 1, 2 + side)
+            layout.addWidget(self._rows[side], 2 + side, 1)
         for key, (r, c) in PLACES.items():
-            cells[key].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            cells[key].setMinimumHeight(34)
-            layout.addWidget(cells[key], 2 + r, 1 + c)
+            cell = looking(cells[key], "right" if r == c else "wrong")
+            cell.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            cell.setFixedHeight(height)
+            name = label(key.upper(), bold=True, scale=0.8, tone="faint")
+            name.setParent(cell)
+            name.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            name.move(7, 4)
+            layout.addWidget(cell, 2 + r, 2 + c)
         for (r, c), total in self.totals.items():
-            layout.addWidget(total, 2 + r, 1 + c)
-        for c, share in enumerate((9, 11, 11, 10)):
+            layout.addWidget(total, 2 + r, 2 + c)
+        for c, share in enumerate((0, 16, 19, 19, 10)):
             layout.setColumnStretch(c, share)
+        self._digits = 0
+        self._fit(1)
 
-    def show_counts(self, project: Project, known: Mapping[str, int]) -> None:
-        across, down = axis_names(project)
+    def _fit(self, digits: int) -> None:
+        """Long counts are set smaller, so that all their digits show."""
+        if (digits := max(digits, 5)) != self._digits:
+            self._digits, font = digits, self.font()
+            font.setWeight(QFont.Weight.DemiBold)
+            font.setPointSizeF(font.pointSizeF() * max(min(self._scale, 9.5 / digits), 0.8))
+            for cell in self.cells.values():
+                cell.setFont(font)
+
+    def show_counts(self, results: Results, known: Mapping[str, int]) -> None:
+        across, down = axis_names(results.project)
         self._across.setText(across)
         self._down.setText(down)
-        for side, name in enumerate(project.class_names):
+        for side, name in enumerate(results.class_names):
             self._columns[side].setText(name)
             self._rows[side].setText(name)
-        for key, name in cell_names(project.settings).items():
+        for key, name in cell_names(results.settings).items():
             self.cells[key].setAccessibleName(name)
         for place, keys in TOTALS.items():
             self.totals[place].setText(
-                f"{sum(known[key] for key in keys):,}" if all(key in known for key in keys) else "–"
+                f"{sum(known[key] for key in keys):,}" if all(key in known for key in keys) else ""
             )
+        self._fit(len(f"{max(known.values(), default=0):,}"))
 
 
 class CountsGrid(Grid):
-    """Shows a table that was worked out. With `clicked`, each cell is a button."""
+    """Shows a table that was worked out. With `clicked`, its cells can be pressed."""
 
     def __init__(self, clicked: Callable[[str], object] | None = None) -> None:
-        self._texts: dict[str, QPushButton | ElidedLabel] = {
-            key: button("", partial(clicked, key), "List these rows")
-            if clicked
-            else ElidedLabel(alignment=CENTRE, bold=True)
-            for key in PLACES
+        self._buttons = {
+            key: button("", partial(clicked or bool, key), "Show these rows" if clicked else "") for key in PLACES
         }
-        super().__init__(self._texts)
+        for cell in self._buttons.values() if not clicked else ():
+            cell.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            cell.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        super().__init__(self._buttons, 46)
 
-    def show_table(self, project: Project, counts: Counts | None) -> None:
+    def show_table(self, results: Results, counts: Counts | None) -> None:
         known = counts._asdict() if counts else {}
-        self.show_counts(project, known)
-        for key, cell in self._texts.items():
+        self.show_counts(results, known)
+        for key, cell in self._buttons.items():
             cell.setText(f"{known[key]:,}" if counts else "–")
             cell.setEnabled(bool(counts))

@@ -55,7 +55,7 @@ class RatingsPanel(QWidget):
 
     def paste(self, text: str) -> None:
         try:
-            self._set(pasted_ratings(text, self._document.project.class_names).rows)
+            self._set(pasted_ratings(text, self._document.project.typed_classes).rows)
         except InputError as error:
             show_text(self.problem, str(error))
 
@@ -86,13 +86,15 @@ class RatingsPanel(QWidget):
                 entry.setVisible(r < len(self._rows))
                 entry.show_text(self._rows[r][c] if r < len(self._rows) else "")
                 entry.mark(problems.get(f"{r}.{c}", ""))
-        for heading, name in zip(self._headings[1:], project.class_names, strict=True):
+        for heading, name in zip(self._headings[1:], project.typed_classes, strict=True):
             heading.setText(name)
         said = [f"Row {int(field.split('.')[0]) + 1}: {text}" for field, text in problems.items()]
-        if known and not problems and not project.data:
+        if known and not problems and not document.analysis.sample:
             said.append("Both classes need at least one subject.")
         show_text(self.problem, "\n".join(said[:3]))
         self.add.setEnabled(len(self._rows) < MAX_CATEGORIES)
         self.remove.setEnabled(len(self._rows) > 2)
         self.classes.refresh()
-        self.grid.show_table(project, document.analysis.focus.counts if document.analysis.classifiers else None)
+        self.grid.show_table(
+            document.analysis, document.analysis.focus.counts if document.analysis.classifiers else None
+        )

@@ -2,34 +2,37 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame
 
 from fourfold.project.project import Source
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import Tabs
+from fourfold_app.widgets.controls import Tabs, looking
 from fourfold_app.widgets.layouts import STRETCH, column
 from fourfold_app.window.file_actions import FileCommands
 from fourfold_app.window.inputs.counts import CountsPanel
 from fourfold_app.window.inputs.cutoff import CutoffPanel
 from fourfold_app.window.inputs.data import DataPanel
+from fourfold_app.window.inputs.grid import CountsGrid
 from fourfold_app.window.inputs.ratings import RatingsPanel
 from fourfold_app.window.inputs.settings import SettingsPanel
 
-SOURCES: dict[Source, str] = {"counts": "&Counts", "ratings": "&Ratings", "file": "F&ile"}
+SOURCES: dict[Source, str] = {"counts": "&Counts", "ratings": "&Ratings", "file": "&Data"}
 
 
-class Inputs(QWidget):
+class Inputs(QFrame):
     def __init__(self, document: Document, files: FileCommands) -> None:
         super().__init__()
         self._document = document
+        looking(self, "side")
         self._focus: dict[Source, int] = {}
-        self.sources = Tabs()
+        self.sources = looking(Tabs(drawBase=False), "segments")
         self.sources.setAccessibleName("Kind of input")
         for title in SOURCES.values():
             self.sources.addTab(title)
         self.sources.currentChanged.connect(self._switch)
         self.counts, self.ratings, self.data = CountsPanel(document), RatingsPanel(document), DataPanel(document, files)
         self.cutoff, self.settings = CutoffPanel(document), SettingsPanel(document)
+        self.matrix = CountsGrid(document.rows_wanted.emit)
         self.setLayout(
             column(
                 self.sources,
@@ -37,10 +40,11 @@ class Inputs(QWidget):
                 self.ratings,
                 self.data,
                 self.cutoff,
+                self.matrix,
                 self.settings,
                 STRETCH,
-                margin=10,
-                spacing=10,
+                margin=12,
+                spacing=8,
             )
         )
 
@@ -70,4 +74,8 @@ class Inputs(QWidget):
             panel.setVisible(index == current)
         panels[current].refresh()
         self.cutoff.refresh()
+        results = self._document.analysis
+        self.matrix.setVisible(shown := results.project.source == "file" and bool(results.project.frame))
+        if shown:
+            self.matrix.show_table(results, results.focus.counts if results.classifiers else None)
         self.settings.refresh()

@@ -93,5 +93,5 @@ class ThresholdsPage(Page):
             self.document.pick_cutoff(float(self._listing.cutoffs[at]), "step")
 
     def _export(self) -> None:
-        if self._listing:
-            export_listing(self, self.document, self._listing, "cut-offs")
+        if listing := self._listing:
+            export_listing(self, self.document, lambda _: listing, "cut-offs")

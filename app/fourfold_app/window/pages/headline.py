@@ -1,82 +1,121 @@
-"""The headline figures, and the notices under them."""
+"""The headline figures, and the notices in the status bar."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QFrame, QWidget
 
 from fourfold.analysis import metrics
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.cutoff import corrected_rates
+from fourfold.analysis.results import Results
 from fourfold.report.wording import display
 from fourfold.report.wording.notices import Notice
+from fourfold.report.wording.summary import subject_line
 from fourfold.sentences import percent
-from fourfold_app.widgets.controls import ElidedLabel, button, label, show_text
+from fourfold.stats.result import Result
+from fourfold_app.widgets.controls import ElidedLabel, link, looking
 from fourfold_app.widgets.layouts import column, row
+from fourfold_app.widgets.shield import shielded
+from fourfold_app.widgets.theme import current_inks
 
-CENTRE = Qt.AlignmentFlag.AlignHCenter
-LONGEST_NOTICE = 240
 REMEDIES = {"flip": "Reverse the direction", "rows": "See the rows"}
 
 
-class Tile(QWidget):
+class _Gauge(QWidget):
+    """A figure and its interval on a track from 0 to 1."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.name, self.value = ElidedLabel("", CENTRE), ElidedLabel("", CENTRE, bold=True, scale=1.9)
-        self.interval, self.remark = (ElidedLabel("", CENTRE, tone="faint", scale=0.92) for _ in range(2))
-        self.setLayout(column(self.name, self.value, self.interval, self.remark, spacing=0))
+        self.setFixedHeight(11)
+        self._result = Result(None)
+
+    def show_result(self, result: Result) -> None:
+        self._result = result
+        self.update()
+
+    @shielded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        inks, result = current_inks(), self._result
+        reach = QColor(inks.series[0])
+        reach.setAlphaF(0.45)
+        strokes = (
+            (0, 1, QColor(inks.rule), 4),
+            (result.lower, result.upper, reach, 4),
+            (result.value, result.value, QColor(inks.series[0]), 8),
+        )
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for start, end, colour, width in strokes:
+                if start is not None and end is not None:
+                    left, right = (4 + max(share, 0) * (self.width() - 8) for share in (start, end))
+                    painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.RoundCap))
+                    painter.drawLine(QPointF(left, 6), QPointF(right + 0.01, 6))
+
+
+class Tile(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        looking(self, "card")
+        self.name, self.value = ElidedLabel(tone="faint"), ElidedLabel(bold=True, scale=1.9)
+        self.interval, self.remark = ElidedLabel(tone="faint", scale=0.92), ElidedLabel(tone="faint", scale=0.92)
+        self.gauge = _Gauge()
+        self.setLayout(layout := column(self.name, self.value, self.interval, self.remark, self.gauge, spacing=0))
+        layout.setContentsMargins(12, 6, 12, 6)
+
+
+def _remarks(c: Classifier) -> dict[str, str]:
+    corrected = {m.key.removesuffix("_corrected"): display.parts(m.result, m.style)[0] for m in corrected_rates(c)}
+    if not corrected and c.scored and c.scored.data_driven:
+        return dict.fromkeys(metrics.rate_keys(c.settings), "cut-off chosen on these data")
+    return {key: f"corrected: {text}" for key, text in corrected.items()}
 
 
 class Headline(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.tiles = [Tile() for _ in range(5)]
-        self.subject = ElidedLabel(bold=True)
-        self.setLayout(column(self.subject, row(*self.tiles), spacing=0))
+        self.subject = ElidedLabel(tone="faint")
+        self.setLayout(layout := column(self.subject, row(*self.tiles, spacing=8), spacing=4))
+        layout.setContentsMargins(6, 0, 6, 0)
 
-    def refresh(self, c: Classifier, several: bool) -> None:
-        # A file's classifier is named by the drop-down beside its grid.
-        show_text(self.subject, f"Results for {c.name}" * (several and not c.column))
-        entries, level = metrics.headline(c), percent(c.settings.level)
-        remarks = {
-            e.key.removesuffix("_corrected"): f"corrected: {display.parts(e.result, e.style)[0]}"
-            for e in corrected_rates(c)
-        }
-        if c.scored and c.scored.data_driven and not remarks:
-            remarks = dict.fromkeys(metrics.rate_keys(c.settings), "cut-off chosen on these data")
+    def refresh(self, results: Results) -> None:
+        c = results.focus
+        self.subject.setText(subject_line(results, c))
+        measures, level, remarks = metrics.headline(c), percent(c.settings.level), _remarks(c)
         for position, tile in enumerate(self.tiles):
-            tile.setVisible(position < len(entries))
-        for tile, entry in zip(self.tiles, entries, strict=False):
-            value, interval = display.parts(entry.result, entry.style)
-            tile.name.setText(entry.name)
+            tile.setVisible(position < len(measures))
+        for tile, measure in zip(self.tiles, measures, strict=False):
+            value, interval = display.parts(measure.result, measure.style)
+            tile.name.setText(measure.name)
             tile.value.setText(value)
-            tile.value.setAccessibleName(f"{entry.name} {value}")
-            tile.interval.setText(f"{level} CI {interval}" if interval else entry.result.note)
-            tile.remark.setText(remarks.get(entry.key, ""))
-            tile.remark.setVisible(bool(c.scored))
+            tile.value.setAccessibleName(f"{measure.name} {value}")
+            tile.interval.setText(f"{level} CI {interval}" if interval else measure.result.note)
+            tile.remark.setText(remarks.get(measure.key, ""))
+            tile.remark.setVisible(results.has_curves)
+            tile.gauge.show_result(measure.result)
 
 
-class Notices(QWidget):
-    """Shows the first. `act` is told which remedy was pressed, or `summary` to see the rest."""
+class Notices(QFrame):
+    """Shows the first. `act` is told which remedy was pressed, or `summary` to read them all."""
 
     def __init__(self, act: Callable[[str], object]) -> None:
         super().__init__()
-        self.setAutoFillBackground(True)
-        self.setBackgroundRole(QPalette.ColorRole.Midlight)
+        looking(self, "question")
         self._remedy = ""
-        self.text = label(wrap=True)
-        self.text.setForegroundRole(QPalette.ColorRole.WindowText)
-        self.button, self.more = button("", lambda: act(self._remedy)), button("", lambda: act("summary"))
+        self.text = ElidedLabel()
+        self.text.elision = Qt.TextElideMode.ElideRight
+        self.button, self.more = link("", lambda: act(self._remedy)), link("", lambda: act("summary"))
         self.setLayout(layout := row(self.text, self.button, self.more))
-        layout.setContentsMargins(8, 3, 3, 3)
+        layout.setContentsMargins(10, 0, 4, 0)
         layout.setStretch(0, 1)
 
     def refresh(self, notices: list[Notice]) -> None:
         self.setVisible(bool(notices))
         if notices:
-            text, self._remedy = notices[0].text, notices[0].remedy
-            self.text.setText(text if len(text) < LONGEST_NOTICE else text[:LONGEST_NOTICE] + "…")
+            self._remedy = notices[0].remedy
+            self.text.setText(notices[0].text)
             self.button.setText(REMEDIES.get(self._remedy, ""))
             self.button.setVisible(bool(self._remedy))
             self.more.setText(f"{len(notices) - 1} more")

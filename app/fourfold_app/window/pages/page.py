@@ -4,13 +4,14 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
 from fourfold.analysis.results import Results
+from fourfold.analysis.topics import TOPICS
 from fourfold.report.blocks import Block, Note, Table
 from fourfold.report.contents import SECTIONS
 from fourfold.report.figure import Figure
-from fourfold.report.sections import provenance
+from fourfold.report.wording.command import command
 from fourfold.report.wording.methods import methods
 from fourfold.report.wording.notices import notices
 from fourfold.report.wording.summary import summary
@@ -21,7 +22,7 @@ from fourfold_app.widgets.controls import label
 from fourfold_app.widgets.layouts import STRETCH, column, holding, order_tabs, row, scrolled
 from fourfold_app.widgets.table_view import TableView
 from fourfold_app.window.dialogs.image import ImageDialog
-from fourfold_app.window.inputs.settings import prevalence_field
+from fourfold_app.window.inputs.settings import SettingField
 
 PLOTS_ACROSS = 3
 
@@ -33,6 +34,15 @@ class Page(QWidget):
 
     def refresh(self, analysis: Results) -> None:
         raise NotImplementedError
+
+    def release(self) -> None:
+        """Lets go of whatever large it holds, while another tab is on show."""
+
+    def start_afresh(self) -> None:
+        """For another project."""
+        self.release()
+        for area in self.findChildren(QAbstractScrollArea):
+            area.verticalScrollBar().setValue(0)
 
     def plot(self) -> PlotView:
         """A plot that moves the cut-off."""
@@ -52,7 +62,7 @@ class Page(QWidget):
     def _step(self, forward: bool, along_curve: bool) -> None:
         # Along a curve, up and right call more subjects positive.
         project = self.document.project
-        if project.data:
+        if self.document.analysis.sample:
             self.document.step_cutoff(forward == project.options[project.current].lower if along_curve else forward)
 
 
@@ -130,7 +140,7 @@ def _why_empty(key: str, analysis: Results) -> str:
 
 class PopulationPage(BlocksPage):
     def __init__(self, document: Document) -> None:
-        self.prevalence = prevalence_field(document)
+        self.prevalence = SettingField(document, "prevalence")
         self.prevalence.setFixedWidth(260)
         question = label("Prevalence among the people you will test")
         top = holding(row(question, self.prevalence, STRETCH, margin=4))
@@ -149,6 +159,7 @@ def summary_blocks(analysis: Results) -> list[Block]:
     return [
         Note("Summary", summary(analysis)),
         *[Note("Notices", said)] * bool(said),
+        *(SECTIONS["rows"].blocks(analysis, (analysis.focus,)) if TOPICS["rows"].applies(analysis) else ()),
         Note("Methods", methods(analysis)),
-        Note("Equivalent command", provenance.command(analysis), code=True),
+        Note("Equivalent command", command(analysis), code=True),
     ]

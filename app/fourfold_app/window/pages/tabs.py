@@ -3,20 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
+from fourfold import InputError
 from fourfold.analysis.categories import is_rating
 from fourfold.analysis.results import Results
 from fourfold.analysis.topics import TOPICS
-from fourfold.report.contents import SECTIONS
+from fourfold.report.contents import OPTIONAL, SECTIONS
 from fourfold.report.wording.notices import notices
 from fourfold.samples import SAMPLES
+from fourfold_app.design.question import Question
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.card import Card
-from fourfold_app.widgets.controls import button, label
+from fourfold_app.widgets.controls import button, configured, label, looking
 from fourfold_app.widgets.layouts import STRETCH, column, holding, order_tabs, row
 from fourfold_app.widgets.shield import shielded
 from fourfold_app.window.file_actions import FileCommands
@@ -25,6 +28,10 @@ from fourfold_app.window.pages.headline import Headline, Notices
 from fourfold_app.window.pages.overview import OverviewPage
 from fourfold_app.window.pages.page import BlocksPage, Page, PopulationPage, section_page, summary_blocks
 
+if TYPE_CHECKING:
+    from fourfold_app.window.pages.data import DataPage
+
+DATA = "data"
 PROMPTS = {
     "counts": "Type the four counts, and the results appear here.",
     "ratings": "Type or paste the positives and negatives in each category.",
@@ -39,12 +46,19 @@ class Tab:
     build: Callable[[Document], Page]
 
 
+def _data_page(document: Document) -> Page:
+    # Imported here, since typed counts should not wait for Arrow to load.
+    from fourfold_app.window.pages.data import DataPage
+
+    return DataPage(document)
+
+
 def _tabs() -> dict[str, Tab]:
     """Each report section is a tab. A few have a layout of their own."""
     tabs = {}
-    for key, section in SECTIONS.items():
+    for key in OPTIONAL:
         tabs[key] = Tab(
-            section.title, TOPICS[key].applies, PopulationPage if key == "population" else section_page(key)
+            SECTIONS[key].title, TOPICS[key].applies, PopulationPage if key == "population" else section_page(key)
         )
         if key == "cutoff":
             tabs["thresholds"] = Tab("All cut-offs", lambda analysis: analysis.focus.scored, ThresholdsPage)
@@ -52,6 +66,7 @@ def _tabs() -> dict[str, Tab]:
         "metrics": Tab("Overview", lambda _: True, OverviewPage),
         "cutoff": Tab("Cut-off", lambda analysis: analysis.focus.scored, CutoffPage),
         "categories": Tab("Categories", lambda analysis: is_rating(analysis.focus), section_page("categories")),
+        DATA: Tab("Data", lambda analysis: analysis.project.source == "file", _data_page),
         "summary": Tab("Summary", lambda _: True, lambda document: BlocksPage(document, summary_blocks)),
     }
 
@@ -91,34 +106,60 @@ class ResultsPane(QWidget):
             )
         )
         self._empty = holding(column(STRETCH, self.prompt, self._offers, STRETCH, STRETCH, spacing=18))
-        self.headline, self.notices = Headline(), Notices(self._remedy)
-        self.bar = QTabBar(expanding=False)
-        self.bar.setAccessibleName("Results")
+        self.headline, self.notices, self.question = Headline(), Notices(self._remedy), Question(document)
+        self.bar = looking(configured(QTabBar(expanding=False, drawBase=False), accessibleName="Results"), "pages")
         for tab in TABS.values():
             self.bar.addTab(tab.title)
-        self.bar.currentChanged.connect(self._show_page)
         self.pages: dict[str, Page] = {}
-        self._drawn: dict[str, Results] = {}
-        self._stack = QStackedWidget()
-        self._filled = holding(column(self.headline, self.notices, column(self.bar, self._stack, spacing=0), margin=6))
+        self._chosen = next(iter(TABS))
+        """The tab that the user last asked for. A question about the data shows the Data tab meanwhile."""
+        self._drawn: tuple[str, Results] | None = None
+        self._stack, self._top = (
+            QStackedWidget(),
+            configured(
+                QStackedWidget(), sizePolicy=QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            ),
+        )
+        self._top.addWidget(self.headline)
+        self._top.addWidget(holding(column(self.question, margin=6)))
+        self._filled = holding(column(self._top, column(self.bar, self._stack, spacing=0), margin=6, spacing=2))
         self.veil = _Veil(self)
         self.setLayout(column(self._empty, self._filled))
         self._arranging = False
-        document.loaded.connect(lambda: self.bar.setCurrentIndex(0))
+        self.bar.currentChanged.connect(self._turned)
+        self.question.cell_wanted.connect(document.cell_wanted)
+        self.question.layout_wanted.connect(files.change_layout)
+        document.cell_wanted.connect(lambda name, position: self._data().edit_cell(name, position))
+        document.rows_wanted.connect(self._show_rows)
+        document.loaded.connect(self._start_afresh)
         # Built while the user is still looking at the empty window, the first tab costs the first result nothing.
         QTimer.singleShot(100, self, lambda: self.page)
 
     @property
+    def _key(self) -> str:
+        return list(TABS)[self.bar.currentIndex()]
+
+    @property
     def page(self) -> Page:
-        key = list(TABS)[self.bar.currentIndex()]
-        if key not in self.pages:
-            self.pages[key] = TABS[key].build(self._document)
-            self._stack.addWidget(self.pages[key])
+        if self._key not in self.pages:
+            self.pages[self._key] = TABS[self._key].build(self._document)
+            self._stack.addWidget(self.pages[self._key])
             order_tabs(self.window())
-        return self.pages[key]
+        return self.pages[self._key]
+
+    def _start_afresh(self) -> None:
+        for page in self.pages.values():
+            page.start_afresh()
+        self._chosen = next(iter(TABS))
+        self.redraw()
 
     def show_tab(self, key: str) -> None:
-        self.bar.setCurrentIndex(list(TABS).index(key))
+        self._chosen = key
+        self.refresh()
+
+    def _turned(self) -> None:
+        if not self._arranging:
+            self.show_tab(self._key)
 
     def turn(self, step: int) -> None:
         """To the next or the previous tab, which then takes the keyboard."""
@@ -126,55 +167,76 @@ class ResultsPane(QWidget):
         self.bar.setCurrentIndex(visible[(visible.index(self.bar.currentIndex()) + step) % len(visible)])
         self.bar.setFocus()
 
+    def _data(self) -> "DataPage":
+        self.show_tab(DATA)
+        return cast("DataPage", self.page)
+
+    def _show_rows(self, name: str) -> None:
+        from fourfold.analysis.outcomes import Showing
+
+        self._data().show_rows(Showing[name.upper()])
+
     def _remedy(self, remedy: str) -> None:
         project = self._document.project
         if remedy == "flip":
             self._document.edit(project.with_options(project.current, lower=not project.options[project.current].lower))
+        elif remedy == "rows":
+            self._show_rows("left_out")
         else:
             self.show_tab(remedy)
 
     def redraw(self) -> None:
-        self._drawn.clear()
+        self._drawn = None
         self.refresh()
 
+    def _show_prompt(self) -> None:
+        document = self._document
+        problem, waiting = document.analysis.problem, bool(document.analysis.pending)
+        busy = "The analysis was cancelled." if document.paused else "Analysing…"
+        self.prompt.setText(problem.message if problem else busy if waiting else PROMPTS[document.project.source])
+        self._offers.setVisible(not problem and not waiting)
+
+    def _show_tabs(self, keys: list[str]) -> None:
+        self._arranging = True
+        current = list(TABS).index(self._chosen if self._chosen in keys else keys[0])
+        # Setting a tab's visibility to what it already is makes Qt forget that the others need laying out.
+        for index, key in enumerate(TABS):
+            if self.bar.isTabVisible(index) != (key in keys):
+                self.bar.setTabVisible(index, key in keys)
+        self.bar.setCurrentIndex(current)
+        self._arranging = False
+
     def refresh(self) -> None:
-        document, shown = self._document, self._document.shown
-        self._empty.setVisible(not shown)
-        self._filled.setVisible(bool(shown))
+        document, shown, current = self._document, self._document.shown, self._document.analysis
+        has_table = current.project.source == "file" and bool(current.project.frame)
+        only_data = has_table and not shown and bool(current.question or self._chosen == DATA)
+        self._empty.setVisible(not shown and not only_data)
+        self._filled.setVisible(bool(shown) or only_data)
         if self.veil.isHidden() == (outdated := bool(shown) and document.outdated):
             self.veil.setVisible(outdated)
             self.veil.raise_()
             self._guard_cards()
-        if not shown:
-            waiting = document.analysis.pending or document.analysis.problem
-            busy = str(
-                document.analysis.problem or ("The analysis was cancelled." if document.paused else "Analysing…")
-            )
-            self.prompt.setText(busy if waiting else PROMPTS[document.project.source])
-            self._offers.setVisible(not waiting)
-            return
-        self.headline.refresh(shown.focus, several=len(shown.classifiers) > 1)
-        # A notice that came or went during a drag would move the plot under the pointer.
-        if not document.dragging:
-            self.notices.refresh(notices(shown, (shown.focus,)))
-        self._arranging = True
-        if not list(TABS.values())[self.bar.currentIndex()].applies(shown):
-            self.bar.setCurrentIndex(0)
-        for index, tab in enumerate(TABS.values()):
-            if self.bar.isTabVisible(index) != (applies := bool(tab.applies(shown))):
-                self.bar.setTabVisible(index, applies)
-        self._arranging = False
-        self._show_page()
+        self.notices.refresh(notices(shown, (shown.focus,)) if shown else [])
+        self._top.setCurrentIndex(0 if shown else 1)
+        if shown:
+            self.headline.refresh(shown)
+            self._show_tabs([key for key, tab in TABS.items() if tab.applies(shown)])
+        elif only_data:
+            self.question.show_error(current.problem or InputError("Analysing…"))
+            self._show_tabs([DATA])
+        else:
+            return self._show_prompt()
+        return self._show_page(current if self._key == DATA or not shown else shown)
 
-    def _show_page(self) -> None:
-        shown, key = self._document.shown, list(TABS)[self.bar.currentIndex()]
-        if shown and not self._arranging:
-            self._stack.setCurrentWidget(self.page)
-            if self._drawn.get(key) is not shown:
-                self._drawn = {key: shown}
-                self.page.refresh(shown)
-                if not self.veil.isHidden():
-                    self._guard_cards()
+    def _show_page(self, results: Results) -> None:
+        self._stack.setCurrentWidget(self.page)
+        if self._drawn and self._drawn[0] != self._key:
+            self.pages[self._drawn[0]].release()
+        if not self._drawn or self._drawn[0] != self._key or self._drawn[1] is not results:
+            self._drawn = self._key, results
+            self.page.refresh(results)
+            if not self.veil.isHidden():
+                self._guard_cards()
 
     def _guard_cards(self) -> None:
         """Outdated figures cannot be copied or saved."""

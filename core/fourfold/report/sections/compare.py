@@ -53,7 +53,7 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     parts: list[Block] = []
     with_auc = any(c.scored for c in classifiers) and not settings.no_reference
     for key in ("auc",) if with_auc else metrics.rate_keys(settings):
-        entries = [(c.name, metrics.measure(c, key).result, c.index) for c in classifiers if c.scored or not with_auc]
+        entries = [(c.name, metrics.measure(c, key).result, c.colour) for c in classifiers if c.scored or not with_auc]
         name = "AUC" if with_auc else ALL_METRICS[key].name
         parts.append(
             forest(
@@ -71,7 +71,7 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     for contrast in found:
         if contrast.key == "auc":
             footer = "DeLong's test for paired curves."
-        elif results.data:
+        elif results.sample:
             footer = "Paired, at each classifier's cut-off, with McNemar's exact test."
             footer += " Cut-offs chosen on these data make it optimistic." * any(
                 c.scored.data_driven for c in classifiers if c.scored

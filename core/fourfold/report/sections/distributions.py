@@ -103,7 +103,7 @@ def distribution_figure(results: Results, c: Classifier) -> Figure:
             top = side * share / np.max(shares)
             x, y = np.column_stack([left, left, right, right]), np.column_stack([0 * top, top, top, 0 * top])
             layers.append(Layer("area", x.ravel(), y.ravel(), colour, size=0.75))
-    positive, negative = results.project.class_names
+    positive, negative = results.class_names
     return Figure(
         overview.titled(results, "Scores by class", c),
         f"{caption} The line is the cut-off, {display.rule(column)}.",

@@ -23,7 +23,7 @@ def titled(results: Results, title: str, c: Classifier) -> str:
 
 
 def fourfold_table(results: Results, c: Classifier) -> Table:
-    (positive, negative), (across, down) = results.project.class_names, axis_names(results.project)
+    (positive, negative), (across, down) = results.class_names, axis_names(results.project)
     n = c.counts
     rows = (
         (f"{down} {positive}", n.tp, n.fp, n.called_positive),

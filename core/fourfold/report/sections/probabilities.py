@@ -33,8 +33,8 @@ def _reliability(results: Results, c: Classifier) -> tuple[Figure, Table]:
         Layer("area", bars_x, bars_y, "faint", "Subjects in each bin", 0.4),
         diagonal("Perfect calibration"),
         segments([(at, at) for at in x], [(r.lower or 0, r.upper or 1) for r in observed], "ink", 1),
-        Layer("line", x, y, c.index, size=1.5),
-        Layer("points", x, y, c.index, f"Observed, with {level} interval", 8),
+        Layer("line", x, y, c.colour, size=1.5),
+        Layer("points", x, y, c.colour, f"Observed, with {level} interval", 8),
     )
     axes = Axis("Predicted probability", percent=True), Axis("Observed share of positives", percent=True)
     caption = "Ten equal-width bins; empty ones are left out."
@@ -49,7 +49,7 @@ def _decisions(classifiers: list[Classifier]) -> tuple[Figure, Table]:
     layers = (
         Layer("dashed", THRESHOLDS, probabilities.benefit(classifiers[0], THRESHOLDS)[1], "ink", "Treat all", 1.2),
         Layer("line", (0, 1), (0, 0), "faint", "Treat none", 1.5),
-        *(Layer("line", THRESHOLDS, probabilities.benefit(c, THRESHOLDS)[0], c.index, c.name) for c in classifiers),
+        *(Layer("line", THRESHOLDS, probabilities.benefit(c, THRESHOLDS)[0], c.colour, c.name) for c in classifiers),
     )
     entered = classifiers[0].settings.prevalence
     prevalence = entered or classifiers[0].prevalence

@@ -15,7 +15,7 @@ from fourfold.report.wording import display
 
 def _mark(c: Classifier) -> Layer:
     recall, precision = c.evaluation["sensitivity"].value, c.evaluation["ppv"].value
-    return Layer("points", (recall,), (precision,), c.index, "" if c.scored else c.name, 11, True)
+    return Layer("points", (recall,), (precision,), c.colour, "" if c.scored else c.name, 11, True)
 
 
 def precision_recall_figure(shown: tuple[Classifier, ...], focus: Classifier | None) -> Figure:
@@ -35,7 +35,7 @@ def precision_recall_figure(shown: tuple[Classifier, ...], focus: Classifier | N
             recall, precision = traces.precision_recall(c.scored)
             label = f"{c.name}: AP {legend_figure(c.curve_figure('average_precision'), len(shown))}"
             layers.append(
-                Layer("line", np.append(0, np.repeat(recall, 2)[:-1]), np.repeat(precision, 2), c.index, label)
+                Layer("line", np.append(0, np.repeat(recall, 2)[:-1]), np.repeat(precision, 2), c.colour, label)
             )
     layers += [_mark(c) for c in shown if c.counts.called_positive]
     pointer = probe(focus, *traces.precision_recall(focus.scored)) if focus and focus.scored else None
@@ -52,10 +52,10 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
         if not c.scored:
             continue
         taken, found = (np.append(0, part) for part in traces.gain(c.scored))
-        gains.append(Layer("line", taken, found, c.index, c.name))
+        gains.append(Layer("line", taken, found, c.colour, c.name))
         # A block of tied scores is entered at random, so lift is level up to the first cut-off.
         x, y = traces.lift(c.scored)
-        lifts.append(Layer("line", np.append(0, x), np.append(y[0], y), c.index, c.name))
+        lifts.append(Layer("line", np.append(0, x), np.append(y[0], y), c.colour, c.name))
         rows += zip((f"{c.name}: gain", f"{c.name}: lift"), gains_and_lifts(c), strict=True)
     called, highest = Axis("Share of subjects called positive", percent=True), max(np.max(layer.y) for layer in lifts)
     return [

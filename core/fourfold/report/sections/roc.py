@@ -8,7 +8,7 @@ from fourfold.analysis import metrics, traces
 from fourfold.analysis.classifier import Classifier, Scored
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import ALL_METRICS
-from fourfold.project.project import Settings
+from fourfold.project.settings import Settings
 from fourfold.report.figure import Axis, Figure, Layer, Probe, band, diagonal, forest
 from fourfold.report.sections import overview
 from fourfold.report.wording import display
@@ -74,11 +74,11 @@ def _under(c: Classifier, detailed: bool) -> list[Layer]:
     if not c.scored:
         fpr, tpr = c.evaluation["fpr"], c.evaluation["sensitivity"]
         x, y = (fpr.lower, fpr.upper, fpr.upper, fpr.lower), (tpr.lower, tpr.lower, tpr.upper, tpr.upper)
-        return [Layer("area", x, y, c.index, f"{level} intervals of the point" * detailed, 0.14, True)]
+        return [Layer("area", x, y, c.colour, f"{level} intervals of the point" * detailed, 0.14, True)]
     if detailed and (limits := traces.roc_band(c)):
-        layers.append(band(*limits, c.index, f"{level} band, pointwise"))
+        layers.append(band(*limits, c.colour, f"{level} band, pointwise"))
     if detailed and c.settings.partial:
-        layers.append(_partial_area(c.scored, c.settings, c.index))
+        layers.append(_partial_area(c.scored, c.settings, c.colour))
     return layers
 
 
@@ -94,8 +94,8 @@ def roc_figure(results: Results, shown: tuple[Classifier, ...], focus: Classifie
         label = f"{c.name}: {'AUC' if c.scored else 'single-point AUC'} {auc}"
         width = 2.2 if c is focus or len(drawn) <= 3 else 1.4
         path = traces.roc(c.scored.curve) if c.scored else ((0, x, 1), (0, y, 1))
-        lines.append(Layer("line", path[0], path[1], c.index, label, width, not c.scored))
-        marks.append(Layer("points", (x,), (y,), c.index, size=12 if c is focus else 9, moving=True))
+        lines.append(Layer("line", path[0], path[1], c.colour, label, width, not c.scored))
+        marks.append(Layer("points", (x,), (y,), c.colour, size=12 if c is focus else 9, moving=True))
     if focus and focus.scored:
         pointer = probe(focus, *(part[1:] for part in traces.roc(focus.scored.curve)))
     else:
@@ -121,6 +121,6 @@ def main_figure(results: Results, focus: Classifier | None) -> Figure:
     if not results.settings.no_reference:
         return roc_figure(results, results.classifiers, focus)
     c = focus or results.classifiers[0]
-    rows = [(e.name.split()[0], e.result, c.index) for e in metrics.headline(c)[:3]]
+    rows = [(e.name.split()[0], e.result, c.colour) for e in metrics.headline(c)[:3]]
     caption = f"With {percent(c.settings.level)} intervals."
     return forest(overview.titled(results, "Agreement", c), caption, "Percent agreement", rows, percent=True)

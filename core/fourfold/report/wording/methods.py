@@ -5,9 +5,12 @@ from fourfold.analysis.cutoff import corrected_rates
 from fourfold.analysis.measure import flattened
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import DIRICHLET, DRAWS, NEWCOMBE, PROPORTION_METHODS
+from fourfold.project.design import Design
 from fourfold.report.sections import cutoff
+from fourfold.report.sections.rows import conditions
 from fourfold.report.wording import display
-from fourfold.sentences import listed, percent
+from fourfold.sample.sample import amount_left_out
+from fourfold.sentences import counted, listed, percent
 from fourfold.version import __version__
 
 REFERENCES = {
@@ -46,16 +49,28 @@ class _Paragraph:
     def say(self, text: str) -> None:
         self.sentences.append(text)
 
+    def rows(self) -> None:
+        if not (sample := self.results.sample):
+            return
+        design = self.results.project.design if sample.origin else Design()
+        if design.filters:
+            self.say(f"The analysis was restricted to rows where {conditions(design)}.")
+        if sample.corrections:
+            self.say(f"{counted(len(sample.corrections), 'cell')} of the data file had been corrected.")
+        if sample.left_out:
+            self.say(f"Left out of every analysis as incomplete or excluded: {amount_left_out(sample.left_out)}.")
+        if not all(marker.complete for marker in sample.markers):
+            self.say("Each classifier was evaluated on all the rows that it had, and each pair on those that both had.")
+        if sample.weights is not None:
+            self.say("Each row stood for its frequency of subjects.")
+
     def tables(self) -> None:
         results, settings, cite = self.results, self.settings, self.cite
         self.say(
-            f'Results were computed with Fourfold {__version__}, taking "{results.project.class_names[0]}" '
+            f'Results were computed with Fourfold {__version__}, taking "{results.class_names[0]}" '
             "as the positive class."
         )
-        if results.data and results.data.rows_left_out:
-            self.say(f"Incomplete or excluded rows ({results.data.rows_left_out:,}) were left out of every analysis.")
-        if results.data and results.data.weights is not None:
-            self.say("Each row stood for its frequency of subjects.")
+        self.rows()
         self.say(
             f"Intervals are two-sided {percent(settings.level)} confidence intervals, by the "
             f"{PROPORTION_METHODS[settings.interval].name} method for proportions {cite(settings.interval)}."
@@ -144,11 +159,11 @@ class _Paragraph:
 
     def comparisons(self) -> None:
         results, cite = self.results, self.cite
-        count, groups = len(results.classifiers), max(len(c.groups) for c in results.classifiers)
+        count, groups = len(results.classifiers), max((len(each.names) for each in results.groups), default=0)
         curves = any(c.scored for c in results.classifiers) and not self.settings.no_reference
-        if results.variances is not None:
+        if results.areas is not None:
             self.say(f"AUCs were compared by DeLong's paired test {cite('delong')}.")
-        if count > 1 and results.data:
+        if count > 1 and results.sample:
             self.say(
                 "Calls were compared within each class by McNemar's exact test, with Newcombe's paired "
                 f"interval {cite('paired')}."

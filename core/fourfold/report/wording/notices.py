@@ -8,6 +8,7 @@ from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import NEWCOMBE
 from fourfold.report.wording import display
+from fourfold.sample.sample import amount_left_out, reasons_left_out
 from fourfold.sentences import counted, listed
 
 FEW_SUBJECTS = 10
@@ -56,12 +57,13 @@ def _about(c: Classifier) -> Iterator[Notice]:
 def notices(results: Results, shown: tuple[Classifier, ...]) -> list[Notice]:
     """Those with a remedy come first."""
     found = [notice for c in shown for notice in _about(c)]
-    if data := results.data:
-        if data.rows_left_out:
+    if sample := results.sample:
+        if lost := sample.left_out:
+            why = reasons_left_out(lost) if len(lost) > 1 else f"where {lost[0].reason}"
             found.append(
-                Notice(f"{counted(data.rows_left_out, 'row')} left out: {data.reasons_left_out}.", remedy="rows")
+                Notice(f"{amount_left_out(lost)} left out{':' if len(lost) > 1 else ','} {why}.", remedy="rows")
             )
-        found += map(Notice, data.about.notices)
+        found += map(Notice, (*sample.notices, *(text for groups in results.groups for text in groups.notices)))
     elif unfinished := len(results.project.tables) - len(results.classifiers):
         found.append(Notice(f"{counted(unfinished, 'unfinished table')} left out."))
     return sorted(found, key=lambda notice: not notice.remedy)

@@ -7,22 +7,28 @@ from fourfold.analysis.cutoff import corrected_rates
 from fourfold.analysis.results import Results
 from fourfold.report.sections import overview, population
 from fourfold.report.sections.differences import pair_sentence
+from fourfold.report.sections.rows import conditions
 from fourfold.report.wording import display
+from fourfold.sample.sample import amount_left_out
 from fourfold.sentences import counted, listed, percent
 
 SPELLED_OUT = 2
 
 
 def _subjects(results: Results) -> str:
-    (positive, negative), n = results.project.class_names, results.classifiers[0].counts
-    if not results.data and len(results.classifiers) > 1:
+    (positive, negative), sample, first = results.class_names, results.sample, results.classifiers[0].counts
+    if not sample and len(results.classifiers) > 1:
         return f"{len(results.classifiers)} tables are compared as independent samples."
-    by = " by the comparator, which is not a reference standard" * results.settings.no_reference
-    left = results.data.rows_left_out if results.data else 0
-    return (
-        f'Of {counted(n.total, "subject")}, {n.positives:,} were "{positive}" and {n.negatives:,} '
-        f'"{negative}"{by}.' + (f" Left out: {counted(left, 'further row')}." if left else "")
+    positives, negatives = map(sample.subjects, sample.sides) if sample else (first.positives, first.negatives)
+    where = (
+        f" where {conditions(results.project.design)}"
+        if sample and sample.origin and results.project.design.filters
+        else ""
     )
+    by = " by the comparator, which is not a reference standard" if results.settings.no_reference else ""
+    everyone = counted(positives + negatives, "subject")
+    text = f'Of {everyone}{where}, {positives:,} were "{positive}" and {negatives:,} "{negative}"{by}.'
+    return f"{text} Left out: {amount_left_out(sample.left_out)} more." if sample and sample.left_out else text
 
 
 def _finding(results: Results, c: Classifier) -> str:
@@ -87,3 +93,11 @@ def summary(results: Results) -> str:
             f"{population.frequency_sentence(first, settings.prevalence)}"
         )
     return (" " if len(classifiers) == 1 else "\n").join(paragraphs)
+
+
+def subject_line(results: Results, c: Classifier) -> str:
+    """What the headline is about: the classifier, its cut-off and the rows."""
+    name = f"{c.name} {display.rule(c.scored)}" if c.scored else c.name
+    design = results.project.design
+    where = f" where {conditions(design)}" if results.project.source == "file" and design.filters else ""
+    return f"{name}, on {counted(c.counts.total, 'subject')}{where}"

@@ -14,12 +14,13 @@ from fourfold.report.wording.methods import methods
 from fourfold.report.wording.notices import notices
 from fourfold.sentences import exact
 
+FORMULA_STARTS = "=+-@＝＋－＠"
 COLUMNS = ("section", "classifier", "group", "key", "name", "value", "lower", "upper", "method", "note")
 
 
 def as_text(text: str) -> str:
     """With an apostrophe in front if a spreadsheet would run it as a formula."""
-    return f"'{text}" if text.lstrip()[:1] in tuple("=+-@＝＋－＠") or text[:1] in ("\t", "\r") else text
+    return f"'{text}" if text.lstrip()[:1] in tuple(FORMULA_STARTS) or text[:1] in ("\t", "\r") else text
 
 
 def rows(results: Results) -> Iterator[tuple[str, Measure]]:

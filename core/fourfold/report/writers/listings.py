@@ -1,6 +1,7 @@
 """Tables with a row for each cut-off or each subject. They can have millions, so rows are made on request."""
 
 import codecs
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,9 +13,7 @@ from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.thresholds import at_cutoffs, listed_metrics
 from fourfold.parallel import Progress, streamed, unwatched
 from fourfold.report.wording import display
-from fourfold.report.writers.csv_report import as_text
-from fourfold.sample.dataset import Dataset
-from fourfold.sentences import exact
+from fourfold.report.writers.csv_report import FORMULA_STARTS, as_text
 from fourfold.stats.result import Floats, Result, estimate
 
 CHUNK = 50_000
@@ -89,62 +88,13 @@ def thresholds(c: Classifier) -> Thresholds:
     return Thresholds(c, c.scored.curve.all_cutoffs())
 
 
-@dataclass(frozen=True)
-class CellRows:
-    """The rows behind one cell of the 2×2 table."""
+def _spreadsheet_safe(texts: Any) -> Any:
+    """`as_text` for a whole Arrow array. A negative number is no formula."""
+    import pyarrow.compute as pc
 
-    data: Dataset
-    positions: Any
-    actual: str
-
-    @staticmethod
-    def of(data: Dataset, c: Classifier, cell: str) -> "CellRows":
-        assert c.column
-        positions = data.cell_positions(c.index, c.column.curve.sign < 0, c.column.cutoff.value, cell)
-        return CellRows(data, positions, data.about.classes[cell in ("fp", "tn")])
-
-    def __len__(self) -> int:
-        return len(self.positions)
-
-    @property
-    def headings(self) -> list[str]:
-        return [name for name, _ in self.columns(slice(0))]
-
-    def columns(self, rows: slice) -> list[tuple[str, Any]]:
-        data, at, choices = self.data, self.positions[rows], self.data.about.choices
-        found: list[tuple[str, Any]] = [("Row", data.rows[at]), (choices.truth or "Class", self.actual)]
-        for marker, scores in zip(data.about.markers, data.scores, strict=True):
-            values = scores[at]
-            if marker.predicted:
-                values = np.array(["negative", "positive"])[values.astype(int)]
-            elif marker.below is not None or marker.above is not None:
-                values = np.array([marker.spelled(value).strip('"') for value in values.tolist()], str)
-            found.append((marker.name, values))
-        if data.weights is not None:
-            found.append((choices.count or "Subjects", data.weights[at].astype(np.int64)))
-        if data.groups is not None:
-            found.append(
-                (choices.group, Names([*data.about.groups, ""], data.groups[at] % (len(data.about.groups) + 1)))
-            )
-        return found
-
-    def texts(self, rows: slice) -> list[tuple[str, ...]]:
-        count = len(self.positions[rows])
-        cells = (
-            [values] * count if isinstance(values, str)
-            else [values.names[code] for code in values.codes] if isinstance(values, Names)
-            else [exact(v) if isinstance(v, float) else str(v) for v in values.tolist()]
-            for _, values in self.columns(rows)
-        )  # fmt: skip
-        return list(zip(*cells, strict=True))
-
-
-@dataclass(frozen=True)
-class Names:
-    """A column of the user's own texts, as positions in a short list."""
-
-    names: list[str]
-    codes: Any
+    formula = pc.match_substring_regex(texts, f"^\\s*[{re.escape(FORMULA_STARTS)}]|^[\\t\\r]")
+    number = pc.match_substring_regex(texts, r"^[+-][0-9.,]+([eE][+-]?[0-9]+)?%?$|^-inf$")
+    return pc.if_else(pc.and_not(formula, number), pc.replace_substring_regex(texts, "(?s)^(.)", "'\\1"), texts)
 
 
 def write_listings(
@@ -154,21 +104,24 @@ def write_listings(
     import pyarrow as pa
     import pyarrow.csv
 
+    def as_array(values: Any, count: int) -> Any:
+        if isinstance(values, str):
+            return pa.repeat(as_text(values), count)
+        array = values if isinstance(values, pa.Array) else pa.array(np.atleast_1d(values), from_pandas=True)
+        return _spreadsheet_safe(array) if pa.types.is_large_string(array.type) else array
+
     def encoded(job: tuple[Listing, int]) -> Any:
         listing, first = job
         columns, count = listing.columns(slice(first, first + CHUNK)), min(len(listing) - first, CHUNK)
-        arrays = [
-            pa.repeat(as_text(values), count) if isinstance(values, str)
-            else pa.array(map(as_text, values.names)).take(values.codes) if isinstance(values, Names)
-            else pa.array(np.atleast_1d(values), from_pandas=True)
-            for _, values in columns
-        ]  # fmt: skip
+        table = pa.table(
+            [as_array(values, count) for _, values in columns], names=[as_text(name) for name, _ in columns]
+        )
         sink, header = pa.BufferOutputStream(), listing is listings[0] and not first
-        table = pa.table(arrays, names=[as_text(name) for name, _ in columns])
         pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(include_header=header))
         return sink.getvalue()
 
-    stream.write(codecs.BOM_UTF8 * mark)
+    if mark:
+        stream.write(codecs.BOM_UTF8)
     jobs = [(listing, first) for listing in listings for first in range(0, max(len(listing), 1), CHUNK)]
     for done, text in enumerate(streamed(encoded, jobs), 1):
         stream.write(text)

@@ -43,15 +43,16 @@ def report_text(report: Report) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "�", "\n".join(lines))
 
 
+def pasted_cell(text: str) -> str:
+    """A negative number stays one, and nothing else becomes a formula."""
+    return text.replace("−", "-") if re.fullmatch(r"[−-][\d.,]+(e[+-]?\d+)?%?", text) else as_text(text)
+
+
 def for_pasting(table: Table) -> tuple[str, str]:
     """Tab-separated text and HTML, which spreadsheets and word processors paste as a table."""
-
-    def cell(text: str) -> str:
-        return text.replace("−", "-") if re.fullmatch(r"−[\d.,]+%?", text) else as_text(text)
-
     rows = [table.columns] * any(table.columns) + [row.cells for row in table.rows]
     output = io.StringIO()
-    csv.writer(output, delimiter="\t", lineterminator="\n").writerows(map(cell, row) for row in rows)
+    csv.writer(output, delimiter="\t", lineterminator="\n").writerows(map(pasted_cell, row) for row in rows)
     marked = []
     for number, row in enumerate(rows):
         tag = "th" if len(row) == 1 or (number == 0 and any(table.columns)) else "td"
@@ -59,7 +60,8 @@ def for_pasting(table: Table) -> tuple[str, str]:
         sides = ("right" if side == "r" else "left" for side in table.align)
         marked.append(
             "".join(
-                f'<{tag} align="{s}"{span}>{html.escape(cell(t))}</{tag}>' for t, s in zip(row, sides, strict=False)
+                f'<{tag} align="{s}"{span}>{html.escape(pasted_cell(t))}</{tag}>'
+                for t, s in zip(row, sides, strict=False)
             )
         )
     return (

@@ -1,7 +1,7 @@
 """Differences between classifiers on the same subjects, and between separate groups."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from fourfold.parallel import WORTH_THREADS, Progress, in_parallel, unwatched
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.numeric import critical_z, two_sided_p
-from fourfold.stats.result import Floats, Result, estimate, undefined
+from fourfold.stats.result import Floats, Numbers, Result, estimate, undefined
 
 Classes = tuple[Floats, Floats]
 """An array for the positive rows and one for the negative rows."""
@@ -23,6 +23,14 @@ class Difference(NamedTuple):
 
     estimate: Result
     p: Result
+
+
+class PairedAreas(NamedTuple):
+    """Two AUCs on the same subjects, and the variance of their difference if each class has two or more."""
+
+    a: float
+    b: float
+    variance: float | None
 
 
 class Agreement(NamedTuple):
@@ -53,17 +61,24 @@ def _centred_placements(curve: Curve, scores: Floats, side: int, weights: Floats
 
 
 def paired_variances(
-    curves: Sequence[Curve], scores: Sequence[Classes], weights: Classes | None, progress: Progress = unwatched
+    curves: Sequence[Curve],
+    scores: Callable[[int, int], Floats],
+    weights: Classes | None,
+    progress: Progress = unwatched,
 ) -> dict[tuple[int, int], float]:
-    """The variance of each difference between two AUCs (DeLong 1988). Empty if a class has a single subject."""
+    """The variance of each difference between two AUCs (DeLong 1988). Empty if a class has a single subject.
+
+    `scores(index, side)` gives one curve's scores of one class, in the same order of rows for every curve.
+    """
     sizes = curves[0].positives.size, curves[0].negatives.size
     if min(sizes) < 2:
         return {}
 
     def placements(side: int) -> Floats:
-        rows, own = np.empty((len(curves), len(scores[0][side]))), weights[side] if weights else None
+        own = weights[side] if weights else None
+        rows = np.empty((len(curves), sizes[side] if own is None else len(own)))
         in_parallel(
-            lambda index: _centred_placements(curves[index], scores[index][side], side, own, rows[index]),
+            lambda index: _centred_placements(curves[index], scores(index, side), side, own, rows[index]),
             range(len(curves)),
             rows.size,
             lambda done: progress((side + done) / 2),
@@ -91,8 +106,8 @@ def _without_variance(difference: float, variance: float | None) -> Difference:
     return Difference(Result(difference, note=reason), p)
 
 
-def paired_delong(a: Curve, b: Curve, variance: float | None, level: float) -> Difference:
-    difference = a.auc - b.auc
+def paired_delong(areas: PairedAreas, level: float) -> Difference:
+    difference, variance = areas.a - areas.b, areas.variance
     if not variance:
         return _without_variance(difference, variance)
     error, method = math.sqrt(variance), "DeLong paired"
@@ -123,25 +138,19 @@ def unpaired_delong(a: Curve, b: Curve, level: float) -> Difference:
 
 
 def agreements(
-    scores: Sequence[Floats], signs: Sequence[int], cutoffs: Sequence[float], weights: Floats | None
+    calls: Sequence[Numbers], rows: Sequence[Numbers], weights: Floats | None
 ) -> dict[tuple[int, int], Agreement]:
-    """For the rows of one class, how the calls of each pair of classifiers overlap."""
-    calls = [s >= cutoff if sign > 0 else s <= cutoff for s, sign, cutoff in zip(scores, signs, cutoffs, strict=True)]
+    """How the calls of each pair of classifiers overlap, in the `rows` that both have. Each is a mask."""
     if weights is None:
-        packed = [np.packbits(call) for call in calls]
-        total = len(calls[0])
+        calls, rows = [np.packbits(mask) for mask in calls], [np.packbits(mask) for mask in rows]
 
-        def overlap(a: int, b: int) -> int:
-            return int(np.bitwise_count(packed[a] & packed[b]).sum())
-    else:
-        total = int(weights.sum())
+    def subjects(mask: Numbers) -> int:
+        return int(np.bitwise_count(mask).sum() if weights is None else weights[mask].sum())
 
-        def overlap(a: int, b: int) -> int:
-            return int(weights @ (calls[a] & calls[b]))
-
-    called = [overlap(index, index) for index in range(len(calls))]
     tables = {}
     for a, b in combinations(range(len(calls)), 2):
-        both = overlap(a, b)
-        tables[a, b] = Agreement(both, called[a] - both, called[b] - both, total - called[a] - called[b] + both)
+        shared = rows[a] & rows[b]
+        by_a, by_b = calls[a] & shared, calls[b] & shared
+        both, with_a, with_b = subjects(by_a & by_b), subjects(by_a), subjects(by_b)
+        tables[a, b] = Agreement(both, with_a - both, with_b - both, subjects(shared) - with_a - with_b + both)
     return tables

@@ -60,8 +60,10 @@ class Curve:
         return Curve(positives, negatives, sign)
 
     @staticmethod
-    def split(positive: Numbers, scores: Floats, weights: Floats | None = None, lower: bool = False) -> "Curve":
-        """From the scores of both classes together, with a mask of the positives."""
+    def of_rows(
+        sides: tuple[Numbers, Numbers], scores: Floats, weights: Floats | None = None, lower: bool = False
+    ) -> "Curve":
+        """From the scores of a table's rows, with a mask of the positives and one of the negatives."""
 
         def side(mask: Numbers) -> SortedScores:
             own = np.compress(mask, scores)
@@ -69,7 +71,7 @@ class Curve:
                 np.negative(own, out=own) if lower else own, None if weights is None else weights[mask]
             )
 
-        positives, negatives = in_parallel(side, (positive, ~positive), len(scores))
+        positives, negatives = in_parallel(side, sides, len(scores))
         return Curve(positives, negatives, -1 if lower else 1)
 
     @property

@@ -1,0 +1,166 @@
+"""The list of classifiers, and what can be done with a column."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap
+from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+
+from fourfold.limits import MAX_CLASSIFIERS
+from fourfold.project.design_options import without_column
+from fourfold.report.wording import display
+from fourfold_app.design.editors import CodesEditor, ColumnPicker, OrderEditor
+from fourfold_app.design.labels import LabelsEditor
+from fourfold_app.state.document import Document
+from fourfold_app.widgets.controls import complain, configured, label, tool
+from fourfold_app.widgets.layouts import STRETCH, column, row
+from fourfold_app.widgets.shield import shielded
+from fourfold_app.widgets.table_view import SIDES
+from fourfold_app.widgets.theme import current_inks
+
+MOST_IN_VIEW = 5
+
+
+def add_classifier(document: Document, name: str) -> None:
+    frame = document.project.frame
+    assert frame
+
+    def look(_: object) -> None:
+        for each in filter(None, (name, document.project.design.truth)):
+            frame.head(each)
+
+    def done(_: None) -> None:
+        from fourfold.sample.proposal import with_classifier
+
+        if document.project.frame is frame:
+            document.redesign(with_classifier(frame, document.project.design, name))
+
+    document.destroyed.connect(document.jobs.start("", look, done, partial(complain, document.window)).cancel)
+
+
+def pick_classifier(document: Document, anchor: QWidget) -> None:
+    frame, design = document.project.frame, document.project.design
+    names = [name for name in (frame.names if frame else ()) if name not in (design.truth, *design.classifiers)]
+    ColumnPicker(anchor, "Add a column of scores or predicted labels", names, partial(add_classifier, document))
+
+
+def read_as(document: Document, name: str, predicted: bool) -> None:
+    design = without_column(document.project.design, name)
+    if predicted:
+        document.redesign(replace(design, predicted=(*design.predicted, name)))
+    else:
+        document.redesign(replace(design, scores=(*design.scores, name)))
+
+
+def add_classifier_actions(menu: QMenu, document: Document, anchor: QWidget, name: str) -> None:
+    if name in document.project.design.predicted:
+        menu.addAction("Labels…", lambda: LabelsEditor(document, anchor, name))
+        menu.addAction("Read as scores", partial(read_as, document, name, False))
+    else:
+        menu.addAction("Missing values…", lambda: CodesEditor(document, anchor, name))
+        menu.addAction("Order its words…", lambda: OrderEditor(document, anchor, name))
+        menu.addAction("Read as predicted labels", partial(read_as, document, name, True))
+    menu.addAction("Remove", lambda: document.redesign(without_column(document.project.design, name)))
+
+
+def _swatch(colour: QColor) -> QIcon:
+    picture = QPixmap(32, 32)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.fillRect(2, 13, 28, 7, colour)
+    swatch = QIcon(picture)
+    swatch.addPixmap(picture, QIcon.Mode.Selected)
+    return swatch
+
+
+class _List(QTreeWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__(columnCount=2)
+        configured(self, rootIsDecorated=False, headerHidden=True, uniformRowHeights=True)
+        self._document = document
+        self.setAccessibleName("Classifiers")
+        self.setFrameShape(QTreeWidget.Shape.NoFrame)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+
+    @shielded
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Delete and (item := self.currentItem()):
+            self._document.redesign(without_column(self._document.project.design, item.text(0)))
+        else:
+            super().keyPressEvent(event)
+
+
+class Classifiers(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._shown: object = None
+        self.add = tool("plus", "Add a classifier", lambda: pick_classifier(document, self.list))
+        self.more = tool(
+            "dots-three", "Change or remove the selected classifier", lambda: self._open_menu(QPoint(0, 0))
+        )
+        self.list = _List(document)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(self._open_menu)
+        self.list.currentItemChanged.connect(self._choose)
+        self.setLayout(
+            column(
+                row(label("Classifiers", bold=True, tone="faint"), STRETCH, self.more, self.add, spacing=0),
+                self.list,
+                spacing=0,
+            )
+        )
+
+    def _choose(self, item: QTreeWidgetItem | None) -> None:
+        if item:
+            self._document.edit(replace(self._document.project, focus=self.list.indexOfTopLevelItem(item)))
+
+    def menu(self) -> QMenu:
+        project, menu = self._document.project, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        add_classifier_actions(menu, self._document, self.list, project.design.classifiers[project.current])
+        return menu
+
+    def _open_menu(self, place: QPoint) -> None:
+        if self._document.project.design.classifiers:
+            self.menu().popup(self.list.mapToGlobal(place))
+
+    def _lines(self) -> list[tuple[str, str, QColor]]:
+        project, inks = self._document.project, current_inks()
+        areas = {c.name: c.scored.curve.auc for c in self._document.analysis.classifiers if c.scored}
+        lines = []
+        for options in project.options:
+            kind = "labels" if options.column in project.design.predicted else "scores"
+            known = options.column in areas and not project.settings.no_reference
+            lines.append(
+                (
+                    options.column,
+                    f"AUC {display.number(areas[options.column], 'index')}" if known else kind,
+                    inks.colour(options.colour),
+                )
+            )
+        return lines
+
+    def refresh(self) -> None:
+        lines = self._lines()
+        self.list.blockSignals(True)
+        if lines != self._shown:
+            self._shown = lines
+            while self.list.topLevelItemCount() > len(lines):
+                self.list.takeTopLevelItem(len(lines))
+            for at, (name, figure, colour) in enumerate(lines):
+                item = self.list.topLevelItem(at) or QTreeWidgetItem(self.list)
+                item.setText(0, name)
+                item.setText(1, figure)
+                item.setIcon(0, _swatch(colour))
+                item.setTextAlignment(1, SIDES["r"])
+            self.list.setFixedHeight(max(self.list.sizeHintForRow(0), 0) * min(len(lines), MOST_IN_VIEW) + 2)
+            self.add.setEnabled(len(lines) < MAX_CLASSIFIERS)
+            self.more.setEnabled(bool(lines))
+        if current := self.list.topLevelItem(self._document.project.current):
+            self.list.setCurrentItem(current)
+        self.list.blockSignals(False)

@@ -1,0 +1,149 @@
+"""The study design: everything else that was said about the table, as chips that can be changed or removed."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QWidget
+
+from fourfold.project.design import Design, Role
+from fourfold.project.design_options import without_column
+from fourfold.sentences import counted
+from fourfold_app.design import table_files
+from fourfold_app.design.editors import ColumnPicker, FilterEditor, GroupEditor, OrderEditor
+from fourfold_app.state.document import Document
+from fourfold_app.widgets.controls import ElidedLabel, label, looking, tool
+from fourfold_app.widgets.icons import icon
+from fourfold_app.widgets.layouts import STRETCH, column, order_tabs, row
+
+ROLES = {
+    Role.EXCLUDE: "is left out",
+    Role.KEEP: "is a real score",
+    Role.HIGHEST: "is highest",
+    Role.LOWEST: "is lowest",
+}
+Change = Callable[[Design], Design]
+
+
+@dataclass(frozen=True)
+class Statement:
+    icon: str
+    text: str
+    withdraw: Change = field(compare=False)
+    edit: Callable[[Document, QWidget], object] | None = field(default=None, compare=False)
+
+
+def _setting(**values: Any) -> Change:
+    return lambda design: replace(design, **values)
+
+
+def _dropping(name: str, item: object) -> Change:
+    return lambda design: _setting(**{name: tuple(each for each in getattr(design, name) if each != item)})(design)
+
+
+def statements(design: Design) -> Iterator[Statement]:
+    for condition in design.filters:
+        text = str(condition) if condition.value else f"{condition}missing"
+        yield Statement("funnel", text, _dropping("filters", condition), partial(FilterEditor, editing=condition))
+    for grouping in design.groupings:
+        text = f"By {grouping.title}" + (f" at {grouping.detail.replace(',', ', ')}" if grouping.edges else "")
+        yield Statement("users-three", text, _dropping("groupings", grouping), partial(GroupEditor, editing=grouping))
+    if design.count:
+        yield Statement("hash", f"Frequencies in {design.count}", partial(without_column, column=design.count))
+    if design.own_rows:
+        yield Statement("rows", "Each classifier uses its own rows", _setting(own_rows=False))
+    if design.against_rest:
+        yield Statement("tag", "All other labels are negative", _setting(against_rest=False))
+    for order in design.orders:
+        text = f"{order.column}: {' < '.join(order.words)}"
+        yield Statement("sort-ascending", text, _dropping("orders", order), partial(OrderEditor, name=order.column))
+    for meaning in design.meanings:
+        if meaning.role in ROLES and meaning.column not in design.label_columns:
+            place = f" in {meaning.column}" if meaning.column else ""
+            yield Statement("tag", f"{meaning.value}{place} {ROLES[meaning.role]}", _dropping("meanings", meaning))
+    for each in design.confidences:
+        text = f"{each.score} is the confidence in {each.calls}" if each.calls else f"{each.score} is not a confidence"
+        yield Statement("tag", text, _dropping("confidences", each))
+    if design.decimal:
+        yield Statement("tag", f"1{design.decimal}500 is one and a half", _setting(decimal=""))
+    if design.day_first is not None:
+        yield Statement(
+            "calendar-blank", f"The {'day' if design.day_first else 'month'} comes first", _setting(day_first=None)
+        )
+    if design.corrections:
+        yield Statement("pencil-simple", counted(len(design.corrections), "corrected cell"), _setting(corrections=()))
+    for name in design.kept:
+        yield Statement("floppy-disk", f"{name} is kept in the project", _dropping("kept", name))
+
+
+def use_as_frequency(document: Document, name: str) -> None:
+    document.redesign(replace(without_column(document.project.design, name), count=name))
+
+
+class Chip(QFrame):
+    def __init__(self, document: Document, statement: Statement) -> None:
+        super().__init__()
+        looking(self, "chip")
+        self.text = ElidedLabel(statement.text)
+        self.remove = tool(
+            "x", f"Remove: {statement.text}", lambda: document.redesign(statement.withdraw(document.project.design))
+        )
+        self.edit = tool(
+            "pencil-simple", f"Change: {statement.text}", lambda: statement.edit and statement.edit(document, self)
+        )
+        self.setLayout(
+            layout := row(QLabel(pixmap=icon(statement.icon).pixmap(15)), self.text, self.edit, self.remove, spacing=4)
+        )
+        self.edit.setVisible(bool(statement.edit))
+        layout.setContentsMargins(10, 0, 4, 0)
+        layout.setStretch(1, 1)
+
+
+class StudyDesign(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._shown: list[Statement] = []
+        self.chips: list[Chip] = []
+        self.add = tool(
+            "plus",
+            "Add to the study design",
+            lambda: self.menu().popup(self.add.mapToGlobal(self.add.rect().bottomLeft())),
+        )
+        self._heading = label("Study design", bold=True, tone="faint")
+        self._hint = label("Add a filter, groups or another file", tone="faint", scale=0.92)
+        self._stack = column(spacing=3)
+        self.setLayout(column(row(self._heading, STRETCH, self.add), self._stack, self._hint, spacing=0))
+
+    def menu(self) -> QMenu:
+        document, anchor, menu = self._document, self._heading, QMenu(self)
+        frame, design = document.project.frame, document.project.design
+        assert frame
+        unused = [name for name in frame.names if name not in (design.truth, *design.classifiers)]
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Filter rows…", lambda: FilterEditor(document, anchor))
+        menu.addAction("Compare groups…", lambda: GroupEditor(document, anchor))
+        title = "The column that says how many subjects a row stands for"
+        menu.addAction("Frequencies…", lambda: ColumnPicker(anchor, title, unused, partial(use_as_frequency, document)))
+        if len(design.classifiers) > 1 and not design.own_rows:
+            menu.addAction(
+                "Let each classifier use its own rows", lambda: document.redesign(replace(design, own_rows=True))
+            )
+        if frame.files and not frame.origin.class_columns:
+            menu.addAction("Join a file…", partial(table_files.join, document))
+        return menu
+
+    def refresh(self) -> None:
+        found = list(statements(self._document.project.design))
+        if found == self._shown:
+            return
+        for chip in self.chips:
+            chip.hide()
+            chip.deleteLater()
+        self._shown, self.chips = found, [Chip(self._document, statement) for statement in found]
+        for chip in self.chips:
+            self._stack.addWidget(chip)
+        self._hint.setVisible(not found)
+        order_tabs(self.window())

@@ -1,0 +1,170 @@
+"""What the user said about a table. Columns are named exactly as the table names them."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from fourfold.sentences import exact
+
+DECIMALS = {"point": ".", "comma": ","}
+
+
+class Role(Enum):
+    """What a value in a column stands for."""
+
+    POSITIVE = "positive"
+    NEGATIVE = "negative"
+    EXCLUDE = "exclude"
+    KEEP = "keep"
+    """A real score, although it looks like a code for a missing one."""
+    HIGHEST = "highest"
+    LOWEST = "lowest"
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """Without a `column` it holds for the truth and every classifier."""
+
+    role: Role
+    value: str
+    column: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.column}={self.value}" if self.column else self.value
+
+
+@dataclass(frozen=True)
+class Order:
+    """The words of a score, from the lowest up."""
+
+    column: str
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Confidence:
+    """A score that is the confidence in the call that another column makes. Without `calls`: one that is not."""
+
+    score: str
+    calls: str = ""
+
+
+class Operator(Enum):
+    # Those of two signs come first, so that "<=" is never read as "<".
+    NOT = "!="
+    AT_MOST = "<="
+    AT_LEAST = ">="
+    IS = "="
+    UNDER = "<"
+    OVER = ">"
+
+    @property
+    def sign(self) -> str:
+        return {"!=": "≠", "<=": "≤", ">=": "≥"}.get(self.value, self.value)
+
+
+@dataclass(frozen=True)
+class Condition:
+    column: str
+    operator: Operator
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.column} {self.operator.sign} {self.value}"
+
+
+class Grain(Enum):
+    """How the values of a column become groups."""
+
+    VALUES = ""
+    EACH = "each"
+    """By value, however many different numbers there are."""
+    BANDS = "bands"
+    MONTH = "month"
+    QUARTER = "quarter"
+    YEAR = "year"
+
+
+@dataclass(frozen=True)
+class Grouping:
+    column: str
+    grain: Grain = Grain.VALUES
+    edges: tuple[float, ...] = ()
+
+    @property
+    def detail(self) -> str:
+        return ",".join(map(exact, self.edges)) or self.grain.value
+
+    @property
+    def title(self) -> str:
+        by_date = self.grain in (Grain.MONTH, Grain.QUARTER, Grain.YEAR)
+        return f"{self.grain.value} of {self.column}" if by_date else self.column
+
+
+@dataclass(frozen=True)
+class Correction:
+    """`place` is the row's number, or its key in a table that has one. It applies only to a cell that holds `was`."""
+
+    column: str
+    place: str
+    was: str
+    now: str
+
+
+@dataclass(frozen=True)
+class Design:
+    truth: str = ""
+    scores: tuple[str, ...] = ()
+    predicted: tuple[str, ...] = ()
+    count: str = ""
+    meanings: tuple[Meaning, ...] = ()
+    against_rest: bool = False
+    """Whether every label without a role is negative."""
+    orders: tuple[Order, ...] = ()
+    confidences: tuple[Confidence, ...] = ()
+    filters: tuple[Condition, ...] = ()
+    groupings: tuple[Grouping, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    own_rows: bool = False
+    decimal: str = ""
+    """The decimal mark of numbers that can be read two ways."""
+    day_first: bool | None = None
+    """Of dates that can be read two ways."""
+    kept: tuple[str, ...] = ()
+    """Further columns to save with the project."""
+
+    @property
+    def classifiers(self) -> tuple[str, ...]:
+        """Their columns' names, which are their ids."""
+        return *self.scores, *self.predicted
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        calls = (each.calls for each in self.confidences if each.score in self.scores)
+        return tuple(dict.fromkeys(filter(None, (self.truth, *self.predicted, *calls))))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Every column that the design uses or keeps."""
+        named = (
+            *self.label_columns,
+            *self.scores,
+            self.count,
+            *(meaning.column for meaning in self.meanings if meaning.role is Role.EXCLUDE),
+            *(each.column for each in self.filters),
+            *(each.column for each in self.groupings),
+            *(each.column for each in self.corrections),
+            *self.kept,
+        )
+        return tuple(dict.fromkeys(filter(None, named)))
+
+    @property
+    def selection(self) -> "Design":
+        """The part that decides the rows in use and their scores."""
+        return replace(self, groupings=(), kept=())
+
+    def values(self, role: Role, column: str, general: bool = True) -> list[str]:
+        """Those that have this role in this column. `general` takes in those that were named for no column."""
+        return [m.value for m in self.meanings if m.role is role and (m.column == column or (general and not m.column))]
+
+    def order_of(self, column: str) -> tuple[str, ...]:
+        return next((order.words for order in self.orders if order.column == column), ())

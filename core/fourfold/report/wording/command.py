@@ -1,0 +1,124 @@
+"""The command line that gives the same results."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Iterator
+from dataclasses import fields, replace
+
+from fourfold.analysis.results import Results
+from fourfold.project.design import Design
+from fourfold.project.design_options import DESIGN_OPTIONS
+from fourfold.project.origin import SEPARATORS, Layout, Origin
+from fourfold.project.project import DEFAULT_RULE
+from fourfold.project.settings import SETTINGS, Settings
+from fourfold.project.typed import TypedTable
+from fourfold.sentences import exact
+
+LINE = 92
+Option = tuple[str, ...]
+
+
+def _option(name: str, value: object) -> Option:
+    text = exact(value) if isinstance(value, float) else str(value)
+    return (f"--{name}={text}",) if text.startswith("-") else (f"--{name}", text)
+
+
+def _shape_options(origin: Origin, design: Design) -> Iterator[Option]:
+    for name, column in zip(("positive-column", "negative-column"), origin.class_columns or (), strict=False):
+        yield _option(name, column)
+    if stacking := origin.stacking:
+        yield _option("stacked", stacking.model)
+        if not all(column in design.classifiers for column, _, _ in stacking.spread):
+            used = dict.fromkeys(model for column, _, model in stacking.spread if column in design.classifiers)
+            yield from (_option("model", model) for model in used)
+    yield from (_option("join", file.name) for file in origin.joins)
+    if stacking or origin.joins:
+        yield _option("on", origin.key)
+
+
+def _as_given(origin: Origin, design: Design) -> Design:
+    """With the classifiers named as the file names them, and without what its shape already says."""
+    if origin.class_columns:
+        return replace(
+            design, truth="", scores=(), meanings=tuple(m for m in design.meanings if m.column != design.truth)
+        )
+    measures = {column: measure for column, measure, _ in origin.stacking.spread} if origin.stacking else {}
+    scores, predicted = (
+        tuple(dict.fromkeys(measures.get(name, name) for name in own)) for own in (design.scores, design.predicted)
+    )
+    return replace(design, scores=scores, predicted=predicted)
+
+
+def _file_options(origin: Origin, design: Design) -> Iterator[Option]:
+    name = origin.file.name
+    yield "report", f"./{name}" if name.startswith("-") else name
+    for field in fields(Layout):
+        if (value := getattr(origin.file.layout, field.name)) not in ("", None):
+            words = {mark: word for word, mark in SEPARATORS.items()} if field.name == "separator" else {}
+            yield _option(field.name.replace("_", "-"), words.get(value, value))
+    yield from _shape_options(origin, design)
+    for name, option in DESIGN_OPTIONS.items():
+        for text in option.written(_as_given(origin, design)):
+            yield _option(name, text) if option.value else (f"--{name}",)
+
+
+def _typed_options(results: Results) -> Iterator[Option]:
+    if sample := results.sample:
+        assert sample.weights is not None
+        yield ("ratings",)
+        for name, *counts in zip(
+            sample.markers[0].categories, *(sample.weights[side] for side in sample.sides), strict=True
+        ):
+            yield _option("category", ":".join([name, *map(exact, counts)]))
+    else:
+        yield ("counts",)
+        for c in results.classifiers:
+            if len(results.classifiers) > 1 or c.name != TypedTable().name:
+                yield _option("name", c.name)
+            yield from (_option(cell, count) for cell, count in c.counts._asdict().items())
+    if results.class_names != ("Positive", "Negative"):
+        yield from map(_option, ("positive", "negative"), results.class_names)
+
+
+def _curve_options(results: Results) -> Iterator[Option]:
+    project, scored = results.project, [c.index for c in results.classifiers if c.scored]
+    options = [project.options[index] for index in scored]
+    yield from (_option("lower", each.column) for each in options if each.lower)
+    yield from (_option("not-probability", each.column) for each in options if not each.probabilities)
+    cutoffs = list(map(project.cutoff_of, scored))
+    if set(cutoffs) - {DEFAULT_RULE}:
+        yield from (_option("cutoff", text) for text in (cutoffs if len(set(cutoffs)) > 1 else cutoffs[:1]))
+
+
+def _setting_options(results: Results) -> Iterator[Option]:
+    for name, setting in SETTINGS.items():
+        value, option = getattr(results.settings, name), name.replace("_", "-")
+        if value != getattr(Settings(), name) and (results.has_curves or not setting.curves_only):
+            yield (
+                (f"--{option}",)
+                if setting.is_switch
+                else _option(option, value if isinstance(value, float) else setting.write(value))
+            )
+
+
+def arguments(results: Results) -> list[Option]:
+    origin = results.sample and results.sample.origin
+    inputs = _file_options(origin, results.project.design) if origin else _typed_options(results)
+    return [*inputs, *_curve_options(results), *_setting_options(results)]
+
+
+def one_line(results: Results) -> str:
+    return shlex.join(["fourfold", *(word for option in arguments(results) for word in option)])
+
+
+def command(results: Results) -> str:
+    """Quoted and continued over lines as this system's shell expects."""
+    join, continued = (subprocess.list2cmdline, " ^\n  ") if os.name == "nt" else (shlex.join, " \\\n  ")
+    lines = ["fourfold"]
+    for option in map(join, arguments(results)):
+        if len(lines[-1]) + len(option) < LINE:
+            lines[-1] += f" {option}"
+        else:
+            lines.append(option)
+    return continued.join(lines)

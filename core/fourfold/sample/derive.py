@@ -1,0 +1,335 @@
+"""From a frame and a design to the sample, with every row accounted for."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from fourfold.errors import InputError, Remedy
+from fourfold.limits import MAX_CLASSIFIERS, MAX_LABELS
+from fourfold.parallel import Progress, unwatched
+from fourfold.project.design import Design, Role
+from fourfold.reading.frame import Frame, Wanted
+from fourfold.reading.spelling import UNCALCULATED, key
+from fourfold.sample import confidence, filters
+from fourfold.sample.account import Account
+from fourfold.sample.column import Column, load_columns
+from fourfold.sample.labels import Labels, Roles, assign
+from fourfold.sample.missing_codes import closing_figure, suspect_codes
+from fourfold.sample.numbers import Numbers, as_number, read_numbers, uncalculated
+from fourfold.sample.sample import Marker, Mask, Sample, amount_left_out, reasons_left_out
+from fourfold.sentences import counted, exact, quoted
+from fourfold.stats.result import Floats
+from fourfold.stats.table.counts import MAX_COUNT, are_counts
+
+CODES = {Role.POSITIVE: 1, Role.NEGATIVE: 0, Role.EXCLUDE: -2, None: -3}
+ABSENT = -1
+Gaps = list[tuple[str, Mask | None]]
+"""Why a column has no result in some rows."""
+
+
+@dataclass
+class Derivation:
+    """It gets as far as it can, so that the window can show the labels beside what is still needed."""
+
+    labels: dict[str, tuple[Labels, Roles]] = field(default_factory=dict)
+    sample: Sample | None = None
+    problem: InputError | None = None
+
+
+def wanted_for(design: Design) -> Wanted:
+    """The columns that decide the sample. One that is used both as numbers and as text is loaded as text."""
+    numeric = {*design.scores, design.count, *(each.column for each in design.filters if filters.is_numeric(each))}
+    spelled = {*design.label_columns, *(order.column for order in design.orders)}
+    spelled |= {each.column for each in design.filters if not filters.is_numeric(each)}
+    return {name: name in numeric - spelled for name in design.selection.columns}
+
+
+def _check_columns(design: Design) -> None:
+    used = [name for name in (design.truth, *design.classifiers, design.count) if name]
+    if repeated := [name for name in used if used.count(name) > 1]:
+        raise InputError(f'"{repeated[0]}" is chosen twice. Give each column one use.')
+    if not design.truth:
+        raise InputError("Which column holds the truth?", remedies=[Remedy("Choose it", "truth")])
+    if len(design.classifiers) > MAX_CLASSIFIERS:
+        raise InputError(f"{len(design.classifiers)} classifiers are chosen. The limit is {MAX_CLASSIFIERS}.")
+
+
+class _Deriver:
+    def __init__(self, frame: Frame, design: Design, columns: dict[str, Column], found: Derivation) -> None:
+        self.frame, self.design, self.columns, self.found = frame, design, columns, found
+        self.account = Account(frame)
+        self.notices: list[str] = []
+        self.any_excluded = False
+
+    def _missing(self, name: str, rows: Mask) -> Gaps:
+        declared = [(f'"{name}" is {phrase}', own) for phrase, own in self.columns[name].absences().items()]
+        return [*declared, (f'"{name}" is missing', rows)]
+
+    def _leave_out(self, gaps: Gaps) -> None:
+        for reason, rows in gaps:
+            self.account.leave_out(reason, rows)
+
+    def select(self) -> None:
+        """The filters, and the values that are left out of columns with no other use."""
+        design = self.design
+        for reason, rows in filters.failing(self.columns, design, self.account.in_use):
+            self.account.leave_out(reason, rows)
+        for name in self.columns.keys() - {*design.label_columns, *design.scores, design.count}:
+            for value in design.values(Role.EXCLUDE, name, general=False):
+                rows = filters.holding(self.columns[name], [value])
+                self.any_excluded |= bool(rows.any())
+                self.account.leave_out(f'"{name}" is "{value}"', rows)
+
+    def assign_labels(self) -> None:
+        within, truth = None if self.account.reasons is None else self.account.in_use, None
+        for name in self.design.label_columns:
+            labels = Labels.of(name, self.columns[name].cells, within)
+            roles = assign(labels, self.design, truth)
+            self.found.labels[name] = labels, roles
+            truth = roles if truth is None else truth
+
+    def _spellings(self, name: str) -> set[str]:
+        """The keys of a column's labels, in rows that are filtered out too."""
+        return set(map(key, self.columns[name].cells.distinct[0][: 2 * MAX_LABELS].to_pylist()))
+
+    def refuse_unknown_labels(self) -> None:
+        design = self.design
+        if self.frame.origin.settled.meanings or self.frame.origin.typed:
+            return
+        for meaning in (each for each in design.meanings if each.role in (Role.POSITIVE, Role.NEGATIVE)):
+            names = [name for name in design.label_columns if meaning.column in ("", name)]
+            if names and not any(key(meaning.value) in self._spellings(name) for name in names):
+                known = quoted([label.name for label in self.found.labels[names[0]][0].labels])
+                raise InputError(f'There is no label "{meaning.value}". "{names[0]}" has {known or "none"}.')
+
+    def _ask_about(self, labels: Labels, roles: Roles, rows: Mask) -> InputError:
+        column, left, position = self.columns[labels.column], labels.named(roles, None), int(rows.argmax())
+        if UNCALCULATED in left:
+            return uncalculated(column, int(filters.holding(column, [UNCALCULATED]).argmax()))
+        scope = "" if labels.column == self.design.truth else f"{labels.column}="
+        if Role.POSITIVE not in roles.values():
+            names = [label.name for label in labels.labels]
+            remedies = [Remedy(f'"{name}" is positive', "positive", scope + name) for name in left]
+            question = f'Say which label in "{labels.column}" means positive: it has {quoted(names)}.'
+            return InputError(question, remedies=remedies if len(left) <= 4 else [Remedy("Name it", "positive")])
+        value = f"{labels.column}={column.text(position)}"
+        remedies = [Remedy("It is positive", "positive", value), Remedy("It is negative", "negative", value)]
+        if len(left) > 1:
+            remedies = [Remedy("All the rest are negative", "against-rest")]
+        remedies += [Remedy(f'Leave "{column.text(position)}" out', "exclude", value), column.correction_at(position)]
+        first = self.frame.where(position, labels.column).rpartition(", column ")[0].replace("Row", "row", 1)
+        return InputError(f'"{labels.column}" also has {quoted(left)} (first in {first}).', remedies=remedies)
+
+    def classes(self, name: str, within: Mask) -> tuple[np.ndarray, Gaps]:
+        """Each row's code in `CODES`, or `ABSENT`."""
+        labels, roles = self.found.labels[name]
+        codes = labels.lookup((CODES[roles.get(label.key)] for label in labels.labels), ABSENT)
+        if labels.named(roles, None) and (rows := (codes == CODES[None]) & within).any():
+            raise self._ask_about(labels, roles, rows)
+        self.notices += labels.notice()
+        gaps = self._missing(name, codes == ABSENT)
+        if excluded := labels.named(roles, Role.EXCLUDE):
+            self.any_excluded = True
+            gaps.insert(0, (f'"{name}" is {quoted(excluded)}', codes == CODES[Role.EXCLUDE]))
+        return codes, gaps
+
+    def numbers(self, name: str, within: Mask, excluded: list[str]) -> tuple[Numbers, Gaps]:
+        numbers = read_numbers(self.columns[name], self.design, within, excluded)
+        self.notices += numbers.notices
+        self.any_excluded |= numbers.coded is not None and bool(numbers.coded.any())
+        named = f'"{name}" holds a value named as missing', numbers.coded
+        return numbers, [named, *self._missing(name, np.isnan(numbers.values))]
+
+    def _refuse_label_among_scores(self, name: str, numbers: Numbers) -> None:
+        """Leaving out the label 2 must not take the scores of 2 with it unasked."""
+        labels = {own for labels, _ in self.found.labels.values() for own in labels.keys}
+        for value in self.design.values(Role.EXCLUDE, "") if numbers.coded is not None else ():
+            code = as_number(value)
+            if code is None or key(value) not in labels or not filters.holding(self.columns[name], [value]).any():
+                continue
+            if np.fmin.reduce(numbers.values) - 1 <= code <= np.fmax.reduce(numbers.values) + 1:
+                remedy = Remedy("Leave out only the label", "exclude", f"{self.design.truth}={value}")
+                raise InputError(f'{value} is a label and also an ordinary value of "{name}".', remedies=[remedy])
+
+    def _refuse_codes(self, name: str, values: Floats, within: Mask) -> None:
+        kept = {as_number(value) for value in self.design.values(Role.KEEP, name)}
+        for code in suspect_codes(values):
+            if code not in kept and (rows := (values == code) & within).any():
+                value = f"{name}={exact(code)}"
+                raise self.columns[name].refusal(
+                    int(rows.argmax()),
+                    "lies far from the other scores, as a code for a missing value would.",
+                    Remedy("It means missing", "exclude", value),
+                    Remedy("It is a real score", "keep", value),
+                )
+
+    def _refuse_closing_figure(self, name: str, values: Floats, sides: tuple[Mask, Mask]) -> None:
+        """Under one column for each class, no label gives a sum or a mean away."""
+        positions = [np.flatnonzero(side & np.isfinite(values)) for side in sides]
+        if found := closing_figure([(values[own], self.frame.rows[own].astype(float)) for own in positions]):
+            column, position = self.columns[name], int(positions[found[0]][found[1]])
+            if values[position] not in map(as_number, self.design.values(Role.KEEP, name)):
+                row = int(self.frame.rows[position]) - 1
+                raise column.refusal(
+                    position,
+                    f"looks like the {found[2]} of the rows above, not a subject.",
+                    Remedy(f"End the data at row {row:,}", "last-row", str(row)),
+                    column.correction_at(position),
+                    Remedy("It is a real score", "keep", f"{name}={exact(values[position])}"),
+                )
+
+    def _as_probabilities(self, name: str, values: Floats, calls: dict[str, Floats]) -> Floats:
+        """A confidence in the predicted class ranks sure negatives with sure positives, so theirs is turned round."""
+        stated = next((each for each in self.design.confidences if each.score == name), None)
+        source = stated.calls if stated else ""
+        if not stated and confidence.in_range(values):
+            for other in (own for own in self.frame.names if confidence.named_as_pair(name, own)):
+                if other in calls and confidence.follows_no_cutoff(
+                    values[~np.isnan(values)], calls[other][~np.isnan(values)] == 1
+                ):
+                    source = other
+                elif (
+                    other not in (*self.design.classifiers, self.design.truth)
+                    and len(set(self.frame.head(other)) - {""}) <= 2
+                ):
+                    raise InputError(
+                        f'"{name}" never falls under 0.5. Is it the confidence in the class that "{other}" predicts?',
+                        remedies=[
+                            Remedy("It is", "confidence", f"{name}={other}"),
+                            Remedy("It is not", "confidence", name),
+                        ],
+                    )
+        if not source:
+            return values
+        self.notices.append(
+            f'"{name}" is read as the confidence in the call that "{source}" makes, so the probability of being '
+            "positive is 1 minus it where that call is negative."
+        )
+        return confidence.probabilities(values, calls[source])
+
+    def _calls(self, name: str, within: Mask) -> tuple[Numbers, Gaps]:
+        codes, gaps = self.classes(name, within)
+        (labels, roles), truth = self.found.labels[name], self.found.labels[self.design.truth][1]
+        if (called := labels.named(roles, Role.POSITIVE)) and not truth.keys() & set(map(key, called)):
+            self.notices.append(f'In "{name}", {quoted(called)} is read as a positive call.')
+        return Numbers(np.where(codes < 0, np.nan, codes), worded=codes == CODES[Role.EXCLUDE]), gaps
+
+    def classifiers(self, sides: tuple[Mask, Mask]) -> dict[str, tuple[Numbers, Gaps]]:
+        design, within, origin = self.design, self.account.in_use, self.frame.origin
+        calls = {name: self._calls(name, within) for name in design.label_columns[1:]}
+        scores = {}
+        for name in design.scores:
+            numbers, gaps = self.numbers(name, within, design.values(Role.EXCLUDE, name))
+            if not design.order_of(name):
+                self._refuse_label_among_scores(name, numbers)
+                self._refuse_codes(name, numbers.values, within)
+            if origin.class_columns and not origin.file.layout.last_row and not origin.settled.meanings:
+                self._refuse_closing_figure(name, numbers.values, sides)
+            values = self._as_probabilities(
+                name, numbers.values, {own: found.values for own, (found, _) in calls.items()}
+            )
+            if values is not numbers.values:
+                gaps.append((f'the call that "{name}" belongs to is missing', np.isnan(values)))
+            scores[name] = replace(numbers, values=values), gaps
+        return scores | {name: calls[name] for name in design.predicted}
+
+    def frequencies(self) -> tuple[Floats | None, Gaps]:
+        if not (name := self.design.count):
+            return None, []
+        # A number that stands for a missing score is an ordinary frequency.
+        words = [value for value in self.design.values(Role.EXCLUDE, "") if as_number(value) is None]
+        numbers, gaps = self.numbers(
+            name, self.account.in_use, words + self.design.values(Role.EXCLUDE, name, general=False)
+        )
+        values, column = numbers.values, self.columns[name]
+        if (wrong := ~(are_counts(values) | np.isnan(values)) & self.account.in_use).any():
+            complaint = f"is not a frequency, which is a whole number from 0 to {MAX_COUNT:,}."
+            raise column.refusal(int(wrong.argmax()), complaint, column.correction_at(int(wrong.argmax())))
+        if np.nansum(values[self.account.in_use]) > 4 * MAX_COUNT:
+            raise InputError(f'The frequencies in "{name}" add up to more than {4 * MAX_COUNT:,}, which is the limit.')
+        return values, gaps
+
+    def _marker(self, name: str, numbers: Numbers, classed: Sample) -> Marker:
+        """`classed` has every row that has a class, with a result or without."""
+        indeterminate = dict(self.frame.origin.settled.indeterminate).get(name, (0, 0))
+        if (worded := numbers.worded) is not None:
+            positives, negatives = (classed.subjects(worded & side) for side in classed.sides)
+            indeterminate = indeterminate[0] + positives, indeterminate[1] + negatives
+        complete = not self.design.own_rows or not (np.isnan(numbers.values) & self.account.in_use).any()
+        predicted, order = name in self.design.predicted, self.design.order_of(name)
+        return Marker(name, predicted, numbers.below, numbers.above, numbers.beyond, indeterminate, order, complete)
+
+    def _all_notices(self) -> tuple[str, ...]:
+        design, notices = self.design, self.notices
+        applied = sum(len(column.corrected) for column in self.columns.values())
+        if stale := len(design.corrections) - applied:
+            notices.append(f"Not applied, since the cell has changed or gone: {counted(stale, 'correction')}.")
+        excluded = [str(meaning) for meaning in design.meanings if meaning.role is Role.EXCLUDE]
+        if excluded and not self.any_excluded and not self.frame.origin.settled.meanings:
+            notices.append(f"No row is left out for holding {quoted(excluded)}.")
+        return tuple(dict.fromkeys((*notices, *self.frame.origin.notices)))
+
+    def sample(self) -> Sample:
+        design, account = self.design, self.account
+        codes, gaps = self.classes(design.truth, account.in_use)
+        if not design.classifiers:
+            raise InputError(
+                "Which column holds the scores or the predicted labels?", remedies=[Remedy("Choose it", "score")]
+            )
+        self._leave_out(gaps)
+        classes = codes == CODES[Role.POSITIVE], codes == CODES[Role.NEGATIVE]
+        columns, (weights, uncounted) = self.classifiers(classes), self.frequencies()
+        known = account.in_use if weights is None else account.in_use & ~np.isnan(weights)
+        classed = Sample(("", ""), (), (classes[0] & known, classes[1] & known), (), weights)
+        if design.own_rows and len(columns) > 1:
+            lacking = np.logical_and.reduce([np.isnan(numbers.values) for numbers, _ in columns.values()])
+            account.leave_out("no classifier has a result", lacking)
+        else:
+            self._leave_out([gap for _, own in columns.values() for gap in own])
+        self._leave_out(uncounted)
+        labels, roles = self.found.labels[design.truth]
+        positive, negative = (labels.named(roles, role) for role in (Role.POSITIVE, Role.NEGATIVE))
+        return Sample(
+            (" or ".join(positive), "the rest" if design.against_rest and len(negative) > 2 else " or ".join(negative)),
+            tuple(self._marker(name, numbers, classed) for name, (numbers, _) in columns.items()),
+            (classes[0] & account.in_use, classes[1] & account.in_use),
+            tuple(numbers.values for numbers, _ in columns.values()),
+            weights,
+            self.frame.origin,
+            (*account.close(classes, weights), *self.frame.origin.settled.left_out),
+            account.reasons,
+            tuple(each for column in self.columns.values() for each in column.corrected.values()),
+            self._all_notices(),
+        )
+
+
+def _require_both_classes(sample: Sample) -> None:
+    for index, marker in enumerate(sample.markers):
+        if index and marker.complete:
+            continue
+        sides = zip(("positives", "negatives"), sample.sides_of(index), strict=True)
+        if lacking := [name for name, rows in sides if not sample.subjects(rows)]:
+            subject = "The data have" if marker.complete else f'"{marker.name}" has'
+            lost = (
+                sample.left_out
+                and f" after leaving out {amount_left_out(sample.left_out)} ({reasons_left_out(sample.left_out)})"
+            )
+            raise InputError(f"{subject} no {' and no '.join(lacking)}{lost or ''}. Both classes are needed.")
+
+
+def derive(frame: Frame, design: Design, progress: Progress = unwatched) -> Derivation:
+    found = Derivation()
+    try:
+        _check_columns(design)
+        own = {(meaning.column, key(meaning.value)) for meaning in design.meanings}
+        settled = (each for each in frame.origin.settled.meanings if (each.column, key(each.value)) not in own)
+        design = replace(design, meanings=(*design.meanings, *settled))
+        deriver = _Deriver(frame, design, load_columns(frame, design, wanted_for(design), progress), found)
+        deriver.select()
+        deriver.assign_labels()
+        deriver.refuse_unknown_labels()
+        _require_both_classes(sample := deriver.sample())
+        found.sample = sample
+    except InputError as error:
+        found.problem = error.afresh()
+    return found
