@@ -13,6 +13,7 @@ from PyInstaller.utils.hooks import copy_metadata
 from extras import add_system_licences, stripped
 
 from fourfold import __version__
+from fourfold_app.widgets.icons import font_files
 from fourfold_app.window.dialogs.about import LIBRARIES
 
 work, onefile = Path(sys.argv[1]), "--onefile" in sys.argv
@@ -41,6 +42,7 @@ analysis = Analysis(
     datas=[
         (str(root / "core/fourfold/samples/*.csv"), "fourfold/samples"),
         (str(root / "app/fourfold_app/icon.svg"), "fourfold_app"),
+        *((str(file), "fourfold_app/widgets/phosphor") for file in font_files()),
         (str(root / "docs"), "fourfold_app/manual"),
         (str(work / "LICENCES.txt"), "."),
         *(entry for name in LIBRARIES for entry in copy_metadata(name)),

@@ -151,7 +151,7 @@ def test_auc_and_variances_equal_the_definition_over_all_pairs():
             return matrix.mean(1).var(ddof=1) / matrix.shape[0] + matrix.mean(0).var(ddof=1) / matrix.shape[1]
 
         assert [curves[0].auc, curves[0].auc_variance] == near([wins(*a).mean(), variance(wins(*a))])
-        assert paired_variances(curves, lambda index, side, both=(a, b): both[index][side], None)[0, 1] == near(
+        assert paired_variances(curves, lambda index, side, both=(a, b): both[index][side].copy(), None)[0, 1] == near(
             variance(wins(*a) - (1 - wins(*b)))
         )
 
@@ -165,9 +165,9 @@ def test_many_blocks_give_what_midranks_give():
     ]
     curve, variance = Curve.of(scores), sum(side.var(ddof=1) / len(side) for side in beaten)
     assert [curve.auc, curve.auc_variance] == near([beaten[0].mean(), variance], abs=0)
-    assert paired_variances([curve, Curve.of(scores, lower=True)], lambda _, side: scores[side], None)[0, 1] == near(
-        4 * variance, abs=0
-    )
+    assert paired_variances([curve, Curve.of(scores, lower=True)], lambda _, side: scores[side].copy(), None)[
+        0, 1
+    ] == near(4 * variance, abs=0)
 
 
 def test_a_large_calibration_fit_solves_the_likelihood_equations():

@@ -9,6 +9,7 @@ from fourfold.parallel import Progress, in_parallel
 from fourfold.sample.sample import Groups, Mask, Sample
 from fourfold.stats.curve.comparison import Agreement, PairedAreas, agreements, paired_variances
 from fourfold.stats.curve.curve import Curve
+from fourfold.stats.numeric import selected
 from fourfold.stats.result import Floats
 
 
@@ -30,12 +31,12 @@ def group_curves(sample: Sample, groups: Groups, index: int, lower: bool, progre
     count = len(groups.names)
 
     def parts(rows: Mask) -> tuple[list[Floats], list[Floats] | None]:
-        codes = np.compress(rows, groups.codes)
+        codes = selected(rows, groups.codes)
         order = np.argsort(codes, kind="stable")
         starts = codes[order].searchsorted(np.arange(count, dtype=np.int8))
 
         def split(values: Floats) -> list[Floats]:
-            return np.split(np.compress(rows, values)[order], starts)[1:]
+            return np.split(selected(rows, values)[order], starts)[1:]
 
         return split(sample.scores[index]), None if sample.weights is None else split(sample.weights)
 
@@ -56,7 +57,7 @@ def _areas_on(sample: Sample, curves: dict[int, Curve], progress: Progress) -> d
         return {}
     weights = None if sample.weights is None else (sample.weights[sides[0]], sample.weights[sides[1]])
     variances = paired_variances(
-        listed, lambda at, side: np.compress(sides[side], sample.scores[indices[at]]), weights, progress
+        listed, lambda at, side: selected(sides[side], sample.scores[indices[at]]), weights, progress
     )
     return {
         (indices[a], indices[b]): PairedAreas(listed[a].auc, listed[b].auc, variances.get((a, b)))

@@ -7,6 +7,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
@@ -207,4 +208,5 @@ class FileFrame(Frame):
             finally:
                 abandoned.set()
         self._refuse_if_changed()
+        pa.default_memory_pool().release_unused()
         return whole

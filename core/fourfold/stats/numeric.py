@@ -6,7 +6,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from fourfold.stats.result import Numbers
+from fourfold.parallel import BLOCK
+from fourfold.stats.result import Floats, Numbers
 
 NORMAL = NormalDist()
 
@@ -36,3 +37,13 @@ def logit(p: Numbers) -> Numbers:
 def expit(x: Numbers) -> Numbers:
     with np.errstate(over="ignore"):
         return 1 / (1 + np.exp(-x))
+
+
+def selected(mask: Numbers, values: Numbers) -> Floats:
+    """A copy of `values[mask]`, made a block at a time, which is quicker and needs no index of every row."""
+    chosen, filled = np.empty(np.count_nonzero(mask), values.dtype), 0
+    for start in range(0, len(values), BLOCK):
+        part = np.compress(mask[start : start + BLOCK], values[start : start + BLOCK])
+        chosen[filled : filled + len(part)] = part
+        filled += len(part)
+    return chosen

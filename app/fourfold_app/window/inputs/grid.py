@@ -47,8 +47,8 @@ class Grid(QWidget):
         self._columns = [ElidedLabel(alignment=CENTRE) for _ in range(2)]
         self._rows = [ElidedLabel(alignment=RIGHT) for _ in range(2)]
         self.totals = {(r, c): ElidedLabel(alignment=RIGHT if c == 2 else CENTRE, tone="faint") for r, c in TOTALS}
-        for name in (*self._columns, *self._rows):
-            name.elision = Qt.TextElideMode.ElideRight
+        for heading in (*self._columns, *self._rows):
+            heading.elision = Qt.TextElideMode.ElideRight
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setHorizontalSpacing(4)

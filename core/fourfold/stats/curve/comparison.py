@@ -42,9 +42,9 @@ class Agreement(NamedTuple):
     neither: int
 
 
-def _centred_placements(curve: Curve, scores: Floats, side: int, weights: Floats | None, out: Floats) -> None:
-    """Each row's placement value less the AUC, times the root of its frequency."""
-    order = np.argsort(scores)
+def _centred_placements(curve: Curve, scores: Floats, side: int, weights: Floats | None) -> Floats:
+    """Each row's placement value less the AUC, times the root of its frequency. It is written over `scores`."""
+    order, out = np.argsort(scores), scores
     if weights is None:
         waiting = order[:: -curve.sign]
         for placement, subjects in curve.steps.placements(side):
@@ -53,11 +53,12 @@ def _centred_placements(curve: Curve, scores: Floats, side: int, weights: Floats
                 values = np.repeat(placement[part] - curve.auc, subjects[part].astype(np.intp))
                 out[waiting[: len(values)]] = values
                 waiting = waiting[len(values) :]
-        return
+        return out
     other, ranked = (curve.negatives, curve.positives)[side], scores[order] * curve.sign
     beaten = (other.below(ranked) + other.below(ranked, "right")) / (2 * other.size)
     out[order] = (1 - beaten if side else beaten) - curve.auc
     out *= np.sqrt(weights)
+    return out
 
 
 def paired_variances(
@@ -68,33 +69,32 @@ def paired_variances(
 ) -> dict[tuple[int, int], float]:
     """The variance of each difference between two AUCs (DeLong 1988). Empty if a class has a single subject.
 
-    `scores(index, side)` gives one curve's scores of one class, in the same order of rows for every curve.
+    `scores(index, side)` gives a copy of one curve's scores of one class, in the same order of rows for every curve.
     """
     sizes = curves[0].positives.size, curves[0].negatives.size
     if min(sizes) < 2:
         return {}
 
-    def placements(side: int) -> Floats:
+    def placements(side: int) -> list[Floats]:
         own = weights[side] if weights else None
-        rows = np.empty((len(curves), sizes[side] if own is None else len(own)))
-        in_parallel(
-            lambda index: _centred_placements(curves[index], scores(index, side), side, own, rows[index]),
+        return in_parallel(
+            lambda index: _centred_placements(curves[index], scores(index, side), side, own),
             range(len(curves)),
-            rows.size,
+            len(curves) * curves[0].rows,
             lambda done: progress((side + done) / 2),
         )
-        return rows
 
     variances = dict.fromkeys(combinations(range(len(curves)), 2), 0.0)
     for side, n in enumerate(sizes):
         rows = placements(side)
-        products = rows @ rows.T
+        own = [row @ row for row in rows]
         for a, b in variances:
-            squares = products[a, a] + products[b, b] - 2 * products[a, b]
+            squares = own[a] + own[b] - 2 * (rows[a] @ rows[b])
             # For near-identical classifiers that subtraction leaves only rounding error.
-            if squares < 1e-6 * products[a, a]:
+            if squares < 1e-6 * own[a]:
                 squares = np.square(rows[a] - rows[b]).sum()
             variances[a, b] += float(squares) / (n * (n - 1))
+        del rows
     return variances
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from fourfold.parallel import BLOCK, in_parallel
 from fourfold.stats.curve.scores import SortedScores
 from fourfold.stats.curve.steps import Steps
-from fourfold.stats.numeric import two_sided_p
+from fourfold.stats.numeric import selected, two_sided_p
 from fourfold.stats.result import Floats, Numbers, Result, undefined
 from fourfold.stats.table.counts import Counts
 
@@ -66,7 +66,7 @@ class Curve:
         """From the scores of a table's rows, with a mask of the positives and one of the negatives."""
 
         def side(mask: Numbers) -> SortedScores:
-            own = np.compress(mask, scores)
+            own = selected(mask, scores)
             return SortedScores.of(
                 np.negative(own, out=own) if lower else own, None if weights is None else weights[mask]
             )
