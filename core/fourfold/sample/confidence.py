@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from fourfold.reading.vocabulary import words_of
 from fourfold.sample.sample import Mask
-from fourfold.sample.vocabulary import words_of
 from fourfold.stats.result import Floats
 
 FEWEST_ROWS = 6

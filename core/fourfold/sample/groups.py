@@ -12,12 +12,12 @@ from fourfold.parallel import Progress, unwatched
 from fourfold.project.design import Design, Grain, Grouping, Role
 from fourfold.reading.frame import Frame, Wanted
 from fourfold.reading.spelling import MISSING, is_missing, key, looks_numeric, natural_order
+from fourfold.reading.vocabulary import GROUP, words_of
 from fourfold.sample.column import Column, load_columns
 from fourfold.sample.dates import read_dates
 from fourfold.sample.labels import Labels
 from fourfold.sample.numbers import read_numbers
 from fourfold.sample.sample import NO_GROUP, Groups, Mask, Sample
-from fourfold.sample.vocabulary import GROUP, words_of
 from fourfold.sentences import counted, exact
 
 # More different numbers than this are a measurement, unless the column's name says that they are sites or the like.

@@ -12,9 +12,10 @@ from fourfold.limits import MAX_CLASSIFIERS, MAX_GROUPS, MAX_LABELS
 from fourfold.project.design import Design, Grouping, Meaning, Role
 from fourfold.project.design_options import without_column
 from fourfold.project.origin import Origin, Stacking
+from fourfold.reading import vocabulary
 from fourfold.reading.frame import Frame, head_size
 from fourfold.reading.spelling import MISSING, key, looks_numeric
-from fourfold.sample import confidence, vocabulary
+from fourfold.sample import confidence
 from fourfold.sample.labels import PLAIN_PAIRS
 from fourfold.sample.reshaping import CLASS, SCORE, JoinedFrame
 from fourfold.stats.result import Floats
