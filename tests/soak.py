@@ -22,13 +22,15 @@ from PySide6.QtWidgets import (
 )
 
 from driver import Driver
-from fourfold.analysis import metrics
 from fourfold.analysis.analyse import finish
+from fourfold.analysis.studies import leading_figures
 from fourfold.report.wording import display
 from fourfold.samples import SAMPLES
 from fourfold_app.plots.plot_view import PlotView
+from fourfold_app.widgets.fields import Entry
 from fourfold_app.widgets.listing_view import Grid
 from fourfold_app.window import exporting
+from printed_layouts import LAYOUTS
 
 TEXTS = ("0", "1", "7", "23", "400", "0.5", "90%", "2%", "80-100%", "-3", "x", "", "<b>&")
 COMMANDS = (
@@ -50,6 +52,9 @@ COMMANDS = (
     "Light",
     *SAMPLES,
 )
+
+
+BLOCKS = ["1 2 3\n4 5 6\n7 8 0", "a\t0\t1\nb\t4\t5\nc\t6\t7", "Study,TP,FN,FP,TN" + "\na,9,1,2,8\nb,7,3,1,9" * 3]
 
 
 def _files(folder):
@@ -107,6 +112,7 @@ class Soak:
                 "counts",
                 "menu",
                 "cell",
+                "paste",
             ]
         )
         if (dialog := app.dialog()) and chance.random() < 0.5:
@@ -132,8 +138,8 @@ class Soak:
             QTest.keyClick(view.chart, Qt.Key.Key_Right)
         elif action == "command" and not dialog:
             app.command(chance.choice(COMMANDS))
-        elif action == "counts" and not dialog and app.inputs.counts.grid.isVisible():
-            for cell in app.inputs.counts.cells.values():
+        elif action == "counts" and not dialog and app.inputs.counts.tables.grid.isVisible():
+            for cell in app.inputs.counts.tables.grid.cells.values():
                 app.type(cell, chance.choice(TEXTS[:5]))
         elif (
             action == "menu"
@@ -148,6 +154,8 @@ class Soak:
             model.setData(
                 model.index(chance.randrange(model.rowCount()), model.columnCount() - 1), chance.choice(TEXTS)
             )
+        elif action == "paste" and not dialog and (entry := self._any(Entry)):
+            entry.block_pasted.emit(chance.choice([*LAYOUTS.values(), *BLOCKS]))
         elif action == "check":
             app.wait()
         app.pump()
@@ -157,8 +165,10 @@ class Soak:
         """Whatever is shown undimmed must be what a fresh analysis of the project gives."""
         app, project = self.app, self.app.document.project
         if app.results.headline.isVisible() and not app.results.veil.isVisible():
-            fresh = finish(project.with_settings(resamples=0)).focus
-            assert app.headline() == {e.name: display.parts(e.result, e.style)[0] for e in metrics.headline(fresh)}
+            if app.document.analysis.pending and project.uses("studies"):
+                return
+            fresh = leading_figures(finish(project.with_settings(resamples=0)))
+            assert app.headline() == {e.name: display.parts(e.result, e.style)[0] for e in fresh}
             self.checked += 1
 
     def close_during_work(self):

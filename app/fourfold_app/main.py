@@ -4,7 +4,7 @@ import os
 import platform
 import sys
 
-COMMANDS = ("counts", "ratings", "report", "check")
+COMMANDS = ("counts", "paired", "ratings", "report", "check")
 
 
 def tune_numpy() -> None:

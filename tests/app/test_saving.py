@@ -117,7 +117,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(app, monk
         and "ZeroDivisionError" in (home() / "errors.log").read_text()
     )
     dialog.close()
-    app.type(app.inputs.counts.cells["tp"], "9")
+    app.type(app.inputs.counts.tables.grid.cells["tp"], "9")
     assert app.headline()["Sensitivity"] == "75.0%"
 
 

@@ -22,9 +22,9 @@ def test_four_numbers_and_three_tabs_give_the_answer(app):
 def test_results_and_totals_follow_each_keystroke(app):
     app.type_counts(7, 2, 3, 1)
     assert app.headline()["Specificity"] == "33.3%"
-    app.type(app.inputs.counts.cells["tn"], "11")
+    app.type(app.inputs.counts.tables.grid.cells["tn"], "11")
     assert list(app.headline().values()) == ["70.0%", "84.6%", "78.3%", "77.6%", "0.773"]
-    assert [total.text() for total in app.inputs.counts.grid.totals.values()] == ["9", "14", "10", "13", "23"]
+    assert [total.text() for total in app.inputs.counts.tables.grid.totals.values()] == ["9", "14", "10", "13", "23"]
 
 
 @pytest.mark.parametrize(
@@ -32,8 +32,8 @@ def test_results_and_totals_follow_each_keystroke(app):
 )
 def test_a_bad_entry_is_marked_kept_and_not_exported(app, text, words):
     app.type_counts(7, 2, 3, 11)
-    app.type(cell := app.inputs.counts.cells["fn"], text)
-    assert cell.text() == text and cell.wrong and words in app.inputs.counts.problem.text()
+    app.type(cell := app.inputs.counts.tables.grid.cells["fn"], text)
+    assert cell.text() == text and cell.wrong and words in app.inputs.counts.tables.problem.text()
     assert app.results.veil.isVisible()
     app.command("Export CSV")
     assert words in app.complaint() and not app.results.page.metrics.copy_action.isEnabled()
@@ -52,27 +52,27 @@ def test_outdated_plots_really_look_dimmed(app):
     app.type_counts(7, 2, 3, 11)
     app.pump()
     assert darkest() < 50
-    app.type(app.inputs.counts.cells["tp"], "7x")
+    app.type(app.inputs.counts.tables.grid.cells["tp"], "7x")
     assert darkest() > 130
 
 
 def test_class_sizes_and_correct_calls(app):
-    panel = app.inputs.counts
-    app.click(panel.by_size)
+    panel = app.inputs.counts.tables
+    app.pick(app.inputs.counts.have, "sizes")
     for key, text in {"n": "10", "m": "13", "tp": "12", "tn": "11"}.items():
-        app.type(panel.sizes[key], text)
+        app.type(panel.entries["sizes"][key], text)
     assert "only 10 positives" in panel.problem.text()
-    app.type(panel.sizes["tp"], "7")
-    app.click(panel.by_size)
-    assert [cell.text() for cell in panel.cells.values()] == ["7", "3", "2", "11"]
+    app.type(panel.entries["sizes"]["tp"], "7")
+    app.pick(app.inputs.counts.have, "counts")
+    assert [cell.text() for cell in panel.grid.cells.values()] == ["7", "3", "2", "11"]
 
 
 def test_paste_transpose_clear_and_undo(app):
     QGuiApplication.clipboard().setText("7\t2\n3\t11\n")
     app.keys("Ctrl+V")
-    app.click(app.inputs.counts.transpose)
+    app.click(app.inputs.counts.tables.transpose)
     assert app.headline()["Sensitivity"] == "77.8%"
-    app.click(app.inputs.counts.clear)
+    app.click(app.inputs.counts.tables.clear)
     assert app.results.prompt.isVisible()
     app.keys("Ctrl+Z")
     app.keys("Ctrl+Z")
@@ -105,12 +105,12 @@ def test_a_bad_setting_is_marked_and_a_good_one_applies(app):
 
 def test_several_tables_are_compared(app):
     app.type_counts(7, 2, 3, 11)
-    app.click(app.inputs.counts.add)
-    app.type_counts(9, 1, 1, 12)
-    app.type(app.inputs.counts.name, "Lab")
+    app.click(app.inputs.counts.tables.add)
+    app.type_counts(9, 1, 2, 12)
+    app.type(app.inputs.counts.tables.name, "Lab")
     assert "Between Test 1 and Lab" in app.tab("compare").views[0].text.text()
     app.keys("Ctrl+Z")
-    assert app.inputs.counts.name.text() == "Test 2"
+    assert app.inputs.counts.tables.name.text() == "Test 2"
 
 
 def test_a_pasted_rating_table_gives_a_curve(app):

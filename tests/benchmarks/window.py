@@ -92,7 +92,7 @@ class Bench:
         from PySide6.QtCore import Qt
         from PySide6.QtTest import QTest
 
-        cells = self.window.inputs.counts.cells
+        cells = self.window.inputs.counts.tables.grid.cells
         for cell in cells.values():
             QTest.keyClicks(cell, "37")
 

@@ -12,6 +12,21 @@ from fourfold.report.contents import OPTIONAL
 CELL_OPTIONS = {
     **{cell: Option("N", "repeat for further tables", True) for cell in ("tp", "fn", "fp", "tn")},
     "name": Option("NAME", "each table's name", True),
+    "indeterminate": Option("POSITIVES,NEGATIVES", "results that were neither, once for each table", True),
+    "independent": Option("", "tables with the same class sizes are of different subjects"),
+    "rows": Option("studies|tests", "the tables are studies of one test, to be pooled, or different tests"),
+    "truth-in": Option("rows|columns", "where a matrix in FILE has the truth"),
+}
+PUBLISHED_OPTIONS = {
+    **{figure: Option("PERCENT", "as printed, such as 84%") for figure in ("sensitivity", "specificity")},
+    **{f"n-{side}": Option("N", f"the number of {side}s") for side in ("positive", "negative")},
+}
+PAIRED_OPTIONS = {
+    **{
+        side: Option("BOTH,A_ONLY,B_ONLY,NEITHER", f"the {side}, by who tested positive")
+        for side in ("positives", "negatives")
+    },
+    "name": Option("NAME", "each test's name", True),
 }
 CATEGORY_OPTIONS = {"category": Option("NAME:POSITIVES:NEGATIVES", "from least to most suspicious", True)}
 CLASS_OPTIONS = {side: Option("NAME", f"the {side} class's name") for side in ("positive", "negative")}
@@ -23,10 +38,15 @@ OUTPUT_OPTIONS = {
     "paper": Option("A4|Letter", "the PDF's paper (A4)"),
     "omit": Option("SECTION", f"leave out of the PDF: {', '.join(OPTIONAL)}", True),
 }
+_POSITIVE = {"positive": Option("NAME", "the positive class's name, or each label in FILE that is positive", True)}
 _CURVES = {"curves": CURVE_OPTIONS | {"thresholds": Option("PATH", "CSV with one row for each cut-off")}}
 _SHARED = {"settings": SETTING_OPTIONS, "output (a readable table if none is given)": OUTPUT_OPTIONS}
 COMMANDS: dict[str, tuple[str, dict[str, Mapping[str, Option]]]] = {
-    "counts": ("evaluate typed 2x2 tables", {"counts": CELL_OPTIONS | CLASS_OPTIONS, **_SHARED}),
+    "counts": (
+        "evaluate 2x2 tables: typed, printed in a FILE, or behind published figures",
+        {"counts": CELL_OPTIONS | CLASS_OPTIONS | _POSITIVE, "published figures": PUBLISHED_OPTIONS, **_SHARED},
+    ),
+    "paired": ("compare two tests on the same subjects", {"counts": PAIRED_OPTIONS | CLASS_OPTIONS, **_SHARED}),
     "ratings": (
         "evaluate a table of ordered categories",
         {"categories": CATEGORY_OPTIONS | CLASS_OPTIONS, **_CURVES, **_SHARED},
@@ -66,6 +86,10 @@ def parser() -> argparse.ArgumentParser:
         own = commands.add_parser(command, help=purpose)
         if command == "report":
             own.add_argument("file", type=Path, metavar="FILE", help="a data file or a saved project")
+        elif command == "counts":
+            own.add_argument(
+                "file", type=Path, metavar="FILE", nargs="?", help="a printed matrix or a sheet of studies"
+            )
         for title, options in groups.items():
             add = own.add_argument_group(title).add_argument
             for name, option in options.items():

@@ -14,14 +14,15 @@ from fourfold.project.project import Project
 from fourfold.project.project_file import write_project
 from fourfold.project.protection import protect_data, refuse_same
 from fourfold.report.contents import OPTIONAL, build_report
+from fourfold.report.wording.notices import notices
 from fourfold.report.writers.csv_report import csv_bytes, csv_text
 from fourfold.report.writers.listings import thresholds, write_listings
 from fourfold.report.writers.plain import report_text
 from fourfold_app.cli.options import options_of, parser
-from fourfold_app.cli.typed import counts_project, ratings_project
+from fourfold_app.cli.typed import counts_project, paired_project, ratings_project
 
 STANDARD_OUTPUT = Path("-")
-TYPED = {"counts": counts_project, "ratings": ratings_project}
+TYPED = {"counts": counts_project, "paired": paired_project, "ratings": ratings_project}
 
 
 def _targets(given: Given) -> dict[str, Path]:
@@ -47,7 +48,7 @@ def _project(command: str, file: Path | None, given: Given) -> Project:
     if command == "report":
         return project_from(file, given)
     settings = settings_in(given)
-    return with_curve_options(TYPED[command](given), given).with_settings(**settings)
+    return with_curve_options(TYPED[command](given, file), given).with_settings(**settings)
 
 
 def _execute(command: str, file: Path | None, given: Given) -> None:
@@ -61,6 +62,9 @@ def _execute(command: str, file: Path | None, given: Given) -> None:
         if file and not (name == "save" and command == "report"):
             refuse_same(path, file)
     results = finish(project)
+    for notice in notices(results, ()):
+        if notice.option:
+            print(f"fourfold: {notice.text} See {notice.option}.", file=sys.stderr)
     listings = [thresholds(c) for c in results.classifiers if c.scored and "thresholds" in targets]
     if "thresholds" in targets and not listings:
         raise InputError("--thresholds needs a column of scores (--score).")

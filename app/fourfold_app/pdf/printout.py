@@ -32,7 +32,7 @@ Value = TypeVar("Value")
 
 
 def _is_wide(figure: Figure) -> bool:
-    return bool(figure.rows) and max(len(name) for _, name in figure.y.ticks or ()) > 22
+    return bool(figure.rows) and any(len(name) > 22 and "\t" not in name for _, name in figure.y.ticks or ())
 
 
 class Printout:
@@ -77,11 +77,12 @@ class Printout:
         yield Piece(SPACE)
         counts, headline, figure = report.opening
         classifiers = len(report.results.classifiers)
-        tables = [*counts, headline] if classifiers == 1 else counts
+        beside_plot = classifiers == 1 or not counts
+        tables = [*counts, headline] if beside_plot else counts
         left = stacked(piece for table in tables for piece in self._table(table, self._half))
         yield beside(left, self._figure(figure, self._half, OPENING_HEIGHT), self._half + GUTTER)
         yield Piece(SPACE)
-        if classifiers > 1:
+        if not beside_plot:
             yield from self._table(headline, width)
 
     def _figure_rows(self, figures: list[Figure]) -> Iterator[Piece]:

@@ -21,6 +21,13 @@ DRAWN_POINTS = 2000
 Ticks = list[tuple[float, str]]
 
 
+def _fitted(text: str, metrics: QFontMetricsF, room: float) -> str:
+    name, tab, figures = text.rpartition("\t")
+    if not tab:
+        return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+    return f"{metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room * 0.55)}   {figures}"
+
+
 def _ticks(axis: Axis, most: float) -> Ticks:
     low, high = sorted((axis.low, axis.high))
     if axis.ticks is not None:
@@ -170,7 +177,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         metrics = QFontMetricsF(self._font)
         line, bare = metrics.height(), figure.x.ticks == ()
         y_ticks = [
-            (at, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width * (0.42 if figure.rows else 0.2) + 20))
+            (at, _fitted(text, metrics, width * (0.42 if figure.rows else 0.2) + 20))
             for at, text in _ticks(figure.y, (height - 60) / 32)
         ]
         widest = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)

@@ -230,9 +230,4 @@ def _same_subject(old: Project, new: Project) -> bool:
         return False
     if new.source == "file":
         return old.frame is new.frame
-    cells = (
-        new.tables[new.current].cells
-        if new.source == "counts"
-        else (text for row in new.ratings.rows for text in row[1:])
-    )
-    return any(cells)
+    return old.kind == new.kind and any(new.typed.read())

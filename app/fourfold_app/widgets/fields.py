@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from fourfold import InputError
 from fourfold.project.project import Project
-from fourfold.reading.pasting import split_block
+from fourfold.reading.pasting.lines import is_block
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import label, show_text
 from fourfold_app.widgets.layouts import column
@@ -58,7 +58,7 @@ class Entry(QLineEdit):
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
-        if self._cell and ("\t" in text.strip() or len(split_block(text)) > 1):
+        if self._cell and is_block(text):
             self.block_pasted.emit(text)
         else:
             self.insert(text.strip())

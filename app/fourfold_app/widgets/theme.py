@@ -82,6 +82,10 @@ QToolButton::menu-indicator {{ image: none; }}
 *[look="right"]:focus, *[look="wrong"]:focus, QPushButton[look="right"]:hover, QPushButton[look="wrong"]:hover {{
     border-color: {accent}; }}
 QPushButton[look="wrong"]:hover {{ background: {wrong}; }}
+QPushButton:checked {{ background: {primary}; border-color: {primary}; color: white; }}
+QLabel[look="right note"] {{ background: {right}; border-radius: 4px; padding: 4px; }}
+QLabel[look="wrong note"] {{ background: {wrong}; border-radius: 4px; padding: 4px; }}
+*[look="card"] QScrollArea, *[look="card"] QScrollArea > QWidget {{ background: transparent; }}
 QTabBar[look="pages"]::tab {{ color: {faint}; padding: 6px 8px; border-bottom: 2px solid transparent; }}
 QTabBar[look="pages"]::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
 QTabBar[look="segments"] {{ background: {window}; border-radius: {radius}px; }}

@@ -94,9 +94,8 @@ def write(
 def require_results(document: Document) -> None:
     """Refuses to export while what is on show is not what was entered."""
     project = document.project
-    typed = project.tables[project.current] if project.source == "counts" else project.ratings
     document.require_valid_entries()
-    for mistake in typed.read()[1].values() if project.source != "file" else ():
+    for mistake in project.typed.read()[1].values() if project.source != "file" else ():
         raise InputError(f"Correct the marked entry first. {mistake}")
     if not document.analysis.classifiers and not document.analysis.pending:
         raise document.analysis.problem or InputError(

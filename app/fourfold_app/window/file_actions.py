@@ -1,6 +1,7 @@
 """Opening and saving: everything that replaces the current work, and so must ask first."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,9 @@ from fourfold.project.design import Design
 from fourfold.project.origin import Layout
 from fourfold.project.project import Project
 from fourfold.project.project_file import is_project, read_project, write_project
+from fourfold.project.typed import Pasted
+from fourfold.reading.pasting.entering import with_pasted
+from fourfold.reading.pasting.studies import names_the_cells
 from fourfold.reading.source import DataFile, Stamp
 from fourfold.samples import SAMPLES
 from fourfold_app.design import table_files
@@ -140,7 +144,29 @@ class FileCommands:
             return self._ask_first(lambda: self._start(f"Opening {file.name}", partial(read_project, file), opened))
         if recent and recent.origin and recent.design:
             return self._ask_first(partial(self._read_again, file, recent))
+        if names_the_cells(file.start(500).decode(errors="ignore")):
+            return self._open_counts(file)
         return self._ask_first(partial(self._import, file))
+
+    def choose_counts(self) -> None:
+        if path := table_files.ask_source(self._window, "Open a sheet of studies"):
+            self._open_counts(DataFile.at(path))
+
+    def _open_counts(self, file: DataFile) -> None:
+        """It comes in as a paste does: as an edit, which can be undone."""
+
+        def read(_: Progress) -> str:
+            from fourfold.reading.pasting.files import text_of
+
+            return text_of(file)
+
+        def enter(text: str) -> None:
+            try:
+                self._document.edit(with_pasted(replace(self._document.project, source="counts"), Pasted(text)))
+            except InputError as error:
+                self._complain(error.afresh(f"{file.name}: "))
+
+        self._start(f"Reading {file.name}", read, enter)
 
     def paste_table(self) -> None:
         if text := QGuiApplication.clipboard().text():

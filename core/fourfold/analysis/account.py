@@ -13,9 +13,9 @@ from fourfold.stats.table.evaluation import evaluate
 
 def best_and_worst(c: Classifier) -> Lines:
     """Sensitivity and specificity had the indeterminate results been all right, or all wrong."""
-    if not c.column or not any(c.column.marker.indeterminate):
+    if not any(c.indeterminate):
         return []
-    (positives, negatives), (tp, fn, fp, tn) = c.column.marker.indeterminate, c.counts
+    (positives, negatives), (tp, fn, fp, tn) = c.indeterminate, c.counts
     cases = {
         "best": ("Best case: all right", Counts(tp + positives, fn, fp, tn + negatives)),
         "worst": ("Worst case: all wrong", Counts(tp, fn + positives, fp + negatives, tn)),
@@ -37,9 +37,14 @@ def rows_of(results: Results, c: Classifier) -> tuple[int, int]:
     return int(np.count_nonzero(positives)), int(np.count_nonzero(negatives))
 
 
+def _indeterminate(c: Classifier) -> list[Measure]:
+    sides = zip(("positives", "negatives"), c.indeterminate, strict=True)
+    return [tally(f"indeterminate_{side}", f"Indeterminate {side}", count, c.name) for side, count in sides]
+
+
 def measures(results: Results) -> list[Measure]:
-    sample = results.sample
-    assert sample
+    if not (sample := results.sample):
+        return [each for c in results.classifiers for each in (*_indeterminate(c), *flattened(best_and_worst(c)))]
     found = [
         tally("n_read", "Rows read", sample.rows + sample.rows_left_out),
         tally("n_used", "Rows used", sample.rows),

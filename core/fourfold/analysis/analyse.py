@@ -14,6 +14,7 @@ from fourfold.analysis import curves
 from fourfold.analysis.cache import Requests, Store
 from fourfold.analysis.classifier import Classifier, Scored
 from fourfold.analysis.results import CUTOFF, Results
+from fourfold.analysis.typed import of_counts, unfinished
 from fourfold.errors import InputError
 from fourfold.parallel import Progress, unwatched
 from fourfold.project.parsing import parse_cutoff
@@ -105,22 +106,6 @@ def _compared(results: Results, sample: Sample, columns: list[Scored], requests:
     )
 
 
-def _typed(project: Project) -> Results:
-    """The finished tables, provided that the one in focus is among them."""
-    counts = [table.counts() for table in project.tables]
-    if not counts[project.current]:
-        return Results(project)
-    names = [table.name.strip() or "Test" for table in project.tables]
-    return Results(
-        project,
-        tuple(
-            Classifier(i, name if names.count(name) == 1 else f"{name} ({i + 1})", table, project.settings, colour=i)
-            for i, (name, table) in enumerate(zip(names, counts, strict=True))
-            if table
-        ),
-    )
-
-
 def _evaluated(results: Results, requests: Requests) -> Results:
     """With the classifiers of its sample, once they are all sorted."""
     project, sample, columns = results.project, results.sample, []
@@ -133,7 +118,13 @@ def _evaluated(results: Results, requests: Requests) -> Results:
     if len(ready := [column for column in columns if column]) == len(columns):
         classifiers = tuple(
             Classifier(
-                index, c.marker.name, c.curve.counts_at(c.cutoff.value).whole(), project.settings, c, options.colour
+                index,
+                c.marker.name,
+                c.curve.counts_at(c.cutoff.value).whole(),
+                project.settings,
+                c,
+                options.colour,
+                c.marker.indeterminate,
             )
             for index, (c, options) in enumerate(zip(ready, project.options, strict=True))
         )
@@ -146,7 +137,7 @@ def _evaluated(results: Results, requests: Requests) -> Results:
 
 def _of_ratings(project: Project, store: Store) -> Results:
     if not (sample := rating_sample(project.ratings, project.typed_classes)):
-        return Results(project)
+        return unfinished(project)
     return _evaluated(Results(project, sample=sample), Requests(store.shelf(project.source, sample), inline=True))
 
 
@@ -183,7 +174,7 @@ def _of_file(project: Project, store: Store) -> Results:
 
 def analyse(project: Project, store: Store) -> Results:
     if project.source == "counts":
-        return _typed(project)
+        return of_counts(project, store)
     return _of_ratings(project, store) if project.source == "ratings" else _of_file(project, store)
 
 

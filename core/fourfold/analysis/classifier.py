@@ -79,6 +79,8 @@ class Classifier:
     settings: Settings
     column: Scored | None = None
     colour: int = 0
+    indeterminate: tuple[int, int] = (0, 0)
+    """Positive and negative subjects whose result was neither, who are not in `counts`."""
 
     @property
     def evaluation(self) -> Evaluation:

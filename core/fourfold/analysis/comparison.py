@@ -8,18 +8,33 @@ from fourfold.analysis.measure import Measure
 from fourfold.analysis.metrics import rate_keys
 from fourfold.analysis.results import Results
 from fourfold.stats.curve.comparison import Difference, paired_delong
-from fourfold.stats.result import undefined
+from fourfold.stats.result import Result, undefined
 from fourfold.stats.table.counts import Counts
 from fourfold.stats.table.metrics import ALL_METRICS
 from fourfold.stats.table.proportions import independent_difference, paired_difference
 from fourfold.stats.table.significance import fisher, mcnemar
 
+MAYBE_PAIRED = "the tables have the same class sizes, and it has not been said whether the subjects are the same"
 
-def _independent(a: Classifier, b: Classifier, side: int) -> Difference:
+
+def _maybe_paired(results: Results, a: Classifier, b: Classifier) -> bool:
+    sizes = [(c.counts.positives + c.indeterminate[0], c.counts.negatives + c.indeterminate[1]) for c in (a, b)]
+    return sizes[0] == sizes[1] and not results.project.independent
+
+
+def unsettled_pair(results: Results) -> tuple[Classifier, Classifier] | None:
+    """Two typed tables that may be of the same subjects. Tested as separate samples, a difference could be missed."""
+    pairs = combinations(results.classifiers, 2) if results.project.uses("tables") else ()
+    return next((pair for pair in pairs if _maybe_paired(results, *pair)), None)
+
+
+def _independent(results: Results, a: Classifier, b: Classifier, side: int) -> Difference:
     (right_a, wrong_a), (right_b, wrong_b) = ((n.tn, n.fp) if side else (n.tp, n.fn) for n in (a.counts, b.counts))
     if not (right_a + wrong_a and right_b + wrong_b):
         return Difference(*[undefined(f"a table has no {'negatives' if side else 'positives'}")] * 2)
     estimate = independent_difference(right_a, right_a + wrong_a, right_b, right_b + wrong_b, a.settings.level)
+    if _maybe_paired(results, a, b):
+        return Difference(Result(estimate.value, note=MAYBE_PAIRED), undefined(MAYBE_PAIRED))
     return Difference(estimate, fisher(Counts(right_a, wrong_a, right_b, wrong_b)))
 
 
@@ -42,16 +57,15 @@ def _areas(results: Results, a: Classifier, b: Classifier) -> Difference:
 
 def contrasts(results: Results) -> list[Contrast]:
     """Those that have been computed so far."""
+    if results.of_studies:
+        return []
     level, pairs, found = results.settings.level, list(combinations(results.classifiers, 2)), []
     if results.areas is not None:
         areas = {(a.name, b.name): _areas(results, a, b) for a, b in pairs if a.scored and b.scored}
         found.append(Contrast("auc", "AUC", "index", "DeLong", "p_delong", areas, level))
-    for side, key in enumerate(rate_keys(results.settings)) if results.overlaps or not results.sample else ():
-        test = "McNemar" if results.sample else "Fisher"
-        rates = {
-            (a.name, b.name): _paired(results, a, b, side) if results.sample else _independent(a, b, side)
-            for a, b in pairs
-        }
+    for side, key in enumerate(rate_keys(results.settings)) if results.overlaps or not results.paired else ():
+        test = "McNemar" if results.paired else "Fisher"
+        rates = {(a.name, b.name): (_paired if results.paired else _independent)(results, a, b, side) for a, b in pairs}
         found.append(Contrast(key, ALL_METRICS[key].name.lower(), "points", test, f"p_{key}", rates, level))
     return found
 

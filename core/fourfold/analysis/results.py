@@ -10,6 +10,7 @@ from fourfold.project.project import Project
 from fourfold.project.settings import Settings
 from fourfold.sample.sample import Groups, Sample
 from fourfold.stats.curve.comparison import Agreement, PairedAreas
+from fourfold.stats.table.pooling import Pooled
 
 if TYPE_CHECKING:
     from fourfold.sample.labels import Labels, Roles
@@ -31,6 +32,8 @@ class Results:
     """For each pair of score columns, on the rows that both have."""
     overlaps: tuple[dict[Pair, Agreement], ...] | None = None
     """Of the calls of each pair of columns, among the positives and among the negatives."""
+    pooled: Pooled | str | None = None
+    """Of several studies: the fit, or the reason that there is none."""
     sample: Sample | None = field(default=None, repr=False)
     """None for typed counts."""
     groups: tuple[Groups, ...] = field(default=(), repr=False)
@@ -52,10 +55,31 @@ class Results:
         return self.project.source != "counts"
 
     @property
-    def class_names(self) -> tuple[str, str]:
+    def of_studies(self) -> bool:
+        return self.project.uses("studies")
+
+    @property
+    def pooling(self) -> bool:
+        return self.of_studies and self.project.studies.rows_are == "studies"
+
+    @property
+    def paired(self) -> bool:
+        """Whether the classifiers are known to have been tried on the same subjects."""
+        return bool(self.sample) or self.project.uses("paired")
+
+    @property
+    def class_labels(self) -> tuple[str, str]:
+        """The positive and the negative class as the input has them."""
         return self.sample.classes if self.sample else self.project.typed_classes
+
+    @property
+    def class_names(self) -> tuple[str, str]:
+        """By the condition, once it is named."""
+        condition = self.settings.condition
+        return (condition[0].upper() + condition[1:], f"No {condition}") if condition else self.class_labels
 
     @property
     def focus(self) -> Classifier:
         """The classifier that the window shows."""
-        return next(c for c in self.classifiers if c.index == self.project.current)
+        current = self.project.current
+        return next((c for c in self.classifiers if c.index == current), self.classifiers[0])

@@ -12,6 +12,7 @@ from fourfold.analysis import (
     population,
     probabilities,
     ranking,
+    studies,
     subgroups,
 )
 from fourfold.analysis.measure import Measure
@@ -29,13 +30,16 @@ def _has_scores(results: Results) -> bool:
 
 
 TOPICS = {
+    "studies": Topic(lambda r: r.of_studies, studies.measures),
     "metrics": Topic(lambda r: True, metrics.measures),
     "cutoff": Topic(_has_scores, cutoff.measures),
     "categories": Topic(lambda r: any(map(categories.is_rating, r.classifiers)), categories.measures),
     "ranking": Topic(lambda r: _has_scores(r) and not r.settings.no_reference, ranking.measures),
-    "compare": Topic(lambda r: len(r.classifiers) > 1, comparison.measures),
+    "compare": Topic(lambda r: len(r.classifiers) > 1 and not r.of_studies, comparison.measures),
     "subgroups": Topic(lambda r: r.project.source == "file" and r.project.design.groupings, subgroups.measures),
     "probabilities": Topic(probabilities.calibrated, probabilities.measures),
-    "population": Topic(lambda r: not r.settings.no_reference, population.measures),
-    "rows": Topic(lambda r: r.project.source == "file", account.measures),
+    "population": Topic(lambda r: not r.settings.no_reference and not r.of_studies, population.measures),
+    "rows": Topic(
+        lambda r: r.project.source == "file" or any(any(c.indeterminate) for c in r.classifiers), account.measures
+    ),
 }

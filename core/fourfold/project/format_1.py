@@ -91,9 +91,16 @@ class _About:
 
 
 @dataclass(frozen=True)
+class _Typed:
+    name: str
+    cells: tuple[str, ...]
+    by_size: bool
+
+
+@dataclass(frozen=True)
 class _Manifest:
     source: Source
-    tables: tuple[TypedTable, ...]
+    tables: tuple[_Typed, ...]
     classes: tuple[str, str]
     ratings: Ratings
     rating_options: Options
@@ -193,7 +200,13 @@ def _design(about: _About, frame: Frame) -> Design:
 def migrated(archive: zipfile.ZipFile, text: bytes, progress: Progress) -> Project:
     old = msgspec.json.decode(text, type=_Manifest)
     project = Project(
-        old.source, old.tables, old.classes, old.ratings, old.rating_options, settings=old.settings, report=old.report
+        old.source,
+        tuple(TypedTable(each.name, each.cells, "sizes" if each.by_size else "counts") for each in old.tables),
+        classes=old.classes,
+        ratings=old.ratings,
+        rating_options=old.rating_options,
+        settings=old.settings,
+        report=old.report,
     )
     if old.about:
         require(len(old.file_options) == len(old.about.markers), "columns")

@@ -1,17 +1,20 @@
 """Everything the user entered, as one immutable value."""
 
+from collections.abc import Sized
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import TYPE_CHECKING, Any, Literal
 
 from fourfold.project.design import Design
 from fourfold.project.settings import Settings
-from fourfold.project.typed import RATING, Ratings, TypedTable
+from fourfold.project.typed import RATING, PairedTests, Pasted, Ratings, Studies, TypedTable
 
 if TYPE_CHECKING:
     from fourfold.reading.frame import Frame
 
 Source = Literal["counts", "ratings", "file"]
+CLASSES = ("Positive", "Negative")
+Kind = Literal["tables", "paired", "studies"]
 DEFAULT_RULE = "youden"
 
 
@@ -45,7 +48,13 @@ class Entered:
     source: Source = field(default="counts", compare=False)
     """The kind of input in use. Changing it is not an edit."""
     tables: tuple[TypedTable, ...] = (TypedTable(),)
-    classes: tuple[str, str] = ("Positive", "Negative")
+    kind: Kind = "tables"
+    """Which of the typed counts are in use."""
+    independent: bool = False
+    """The user has said that `tables` with the same class sizes are not of the same subjects."""
+    paired: PairedTests = PairedTests()
+    studies: Studies = Studies()
+    classes: tuple[str, str] = CLASSES
     ratings: Ratings = Ratings()
     rating_options: Options = Options()
     design: Design = Design()
@@ -63,9 +72,30 @@ class Project(Entered):
     focus: int = field(default=0, compare=False)
     """The table or classifier that the window shows. Changing it is not an edit."""
 
+    def uses(self, kind: Kind) -> bool:
+        return self.source == "counts" and self.kind == kind
+
+    @property
+    def typed(self) -> TypedTable | PairedTests | Studies | Ratings:
+        """What is being typed, unless the source is a file."""
+        if self.source == "ratings":
+            return self.ratings
+        return self.tables[self.current] if self.kind == "tables" else getattr(self, self.kind)
+
+    @property
+    def pasted(self) -> Pasted | None:
+        """The block that the typed input came from, until it is typed over."""
+        return self.typed.pasted if self.source != "file" and isinstance(self.typed, TypedTable | Ratings) else None
+
+    @property
+    def named_classes(self) -> tuple[str, str]:
+        return self.classes[0].strip() or CLASSES[0], self.classes[1].strip() or CLASSES[1]
+
     @property
     def typed_classes(self) -> tuple[str, str]:
-        return self.classes[0].strip() or "Positive", self.classes[1].strip() or "Negative"
+        """As the user named them, or else as a paste did."""
+        first = self.tables[0].pasted if self.uses("tables") else self.pasted
+        return first.classes if first and first.classes and self.named_classes == CLASSES else self.named_classes
 
     @property
     def options(self) -> tuple[Options, ...]:
@@ -81,7 +111,8 @@ class Project(Entered):
     @property
     def current(self) -> int:
         """`focus`, within the tables or classifiers that there are."""
-        return max(min(self.focus, len(self.tables if self.source == "counts" else self.options) - 1), 0)
+        typed: dict[Kind, Sized] = {"tables": self.tables, "paired": self.paired.names, "studies": self.studies.rows}
+        return max(min(self.focus, len(typed[self.kind] if self.source == "counts" else self.options) - 1), 0)
 
     def with_settings(self, **changes: Any) -> "Project":
         return replace(self, settings=replace(self.settings, **changes))

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from fourfold.errors import InputError
-from fourfold.limits import MAX_CLASSIFIERS
+from fourfold.limits import MAX_CLASSIFIERS, MAX_STUDIES
 from fourfold.parallel import Progress, unwatched
 from fourfold.project import parsing
 from fourfold.project.design import DECIMALS, Grain
@@ -116,6 +116,10 @@ def _check(project: Project) -> None:
     design, frame = project.design, project.frame
     require(
         0 < len(project.tables) <= MAX_CLASSIFIERS and all(len(table.cells) == 4 for table in project.tables), "tables"
+    )
+    require(len(project.paired.cells) == 8, "paired counts")
+    require(
+        len(project.studies.rows) <= MAX_STUDIES and all(len(row.cells) == 4 for row in project.studies.rows), "studies"
     )
     require(len(project.ratings.rows) <= MAX_CATEGORIES, "ratings")
     require(set(design.classifiers) <= {options.column for options in project.column_options}, "classifiers")

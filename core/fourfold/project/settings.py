@@ -49,6 +49,12 @@ def _span(span: PartialRange) -> str:
 # fmt: off
 @dataclass(frozen=True)
 class Settings:
+    condition: str | None = _setting(
+        None, "Condition", "what the test looks for", read=str.strip, hint="such as appendicitis")
+    index_test: str | None = _setting(
+        None, "Test", "the name of the test", read=str.strip, hint="such as ultrasound")
+    reference_standard: str | None = _setting(
+        None, "Reference standard", "how the truth was established", read=str.strip, hint="such as histology")
     level: float = _setting(
         0.95, "Confidence level", "confidence level", read=parsing.parse_level, write=percent)
     interval: str = _setting(

@@ -125,6 +125,9 @@ class WorkbookFrame(FileFrame):
         columns = {name: Cells.of_values([row[self._positions[name]] for row in rows.values()]) for name in wanted}
         return np.fromiter(rows, np.uint32), columns
 
+    def sheet_rows(self) -> Iterator[list[Any]]:
+        return self._sheet.rows()
+
     def _pieces(self, wanted: Wanted, progress: Progress) -> Iterator[Piece]:
         filled, size = self._filled_rows(), max(CHUNK_CELLS // self._sheet.cells.width, LAST_ROWS)
         rows = dict(islice(filled, size))
@@ -138,3 +141,9 @@ class WorkbookFrame(FileFrame):
             notes = self._sheet.outline.notes_among(closing)
             self.notice(*skipped_notice({note: _texts(rows.pop(note)) for note in notes}, "under"))
         yield self._piece(rows, wanted)
+
+
+def sheet_text(file: DataFile) -> str:
+    """The cells of the sheet that would be opened, parted by tabs."""
+    rows = islice(WorkbookFrame(file, Layout()).sheet_rows(), HEAD_ROWS)
+    return "\n".join("\t".join(" ".join(cell.split()) for cell in _texts(row)) for row in rows)

@@ -19,10 +19,11 @@ from fourfold.report.sections import (
     probabilities,
     provenance,
     ranking,
+    roc,
     rows,
+    studies,
     subgroups,
 )
-from fourfold.report.sections.roc import main_figure
 from fourfold.report.wording.methods import methods
 from fourfold.report.wording.notices import notices
 from fourfold.report.wording.summary import summary
@@ -42,6 +43,7 @@ class Section:
 
 
 SECTIONS = {
+    "studies": Section("Studies", studies.blocks, studies.statements),
     "metrics": Section("Metrics", overview.blocks),
     "cutoff": Section("Cut-off", cutoff.blocks, cutoff.statements),
     "categories": Section("Categories", categories.blocks),
@@ -50,7 +52,7 @@ SECTIONS = {
     "subgroups": Section("Subgroups", subgroups.blocks, subgroups.statements),
     "probabilities": Section("Probabilities", probabilities.blocks),
     "population": Section("Population", population.blocks, population.statements),
-    "rows": Section("Rows", rows.blocks, rows.statements),
+    "rows": Section("Subjects accounted for", rows.blocks, rows.statements),
 }
 # The account of the rows is in every report.
 OPTIONAL = tuple(key for key in SECTIONS if key != "rows")
@@ -69,35 +71,45 @@ class Report:
 
     @property
     def default_title(self) -> str:
-        if self.results.settings.no_reference:
-            return "Agreement between two methods"
-        return "Comparison of binary tests" if len(self.results.classifiers) > 1 else "Accuracy of a binary test"
+        results, settings = self.results, self.results.settings
+        purpose = f" for {settings.condition}" if settings.condition else ""
+        if settings.no_reference:
+            names = settings.index_test, settings.reference_standard
+            return f"Agreement between {'{} and {}'.format(*names) if all(names) else 'two methods'}{purpose}"
+        if len(results.classifiers) > 1 and not results.pooling:
+            return f"Comparison of binary tests{purpose}"
+        across = f" across {studies.noun(results)}" if results.of_studies else ""
+        return f"Accuracy of {settings.index_test or 'a binary test'}{purpose}{across}"
 
     @property
     def title(self) -> str:
         return self.options.title.strip() or self.default_title
 
 
+def main_figure(results: Results, focus: Classifier | None) -> Figure:
+    return studies.roc_space(results) if results.of_studies else roc.main_figure(results, focus)
+
+
+def _opening(results: Results) -> tuple[list[Table], Table, Figure]:
+    classifiers = results.classifiers
+    figure = main_figure(results, None if len(classifiers) > 1 else classifiers[0])
+    if results.of_studies:
+        return [], studies.opening_table(results), figure
+    names = (*results.class_names, *(c.name for c in classifiers))
+    all_fit = len(classifiers) <= 3 and max(map(len, names)) <= 25
+    tables = [overview.fourfold_table(results, c) for c in classifiers[: None if all_fit else 1]]
+    return tables, overview.headline_table(results), figure
+
+
 def build_report(results: Results) -> Report:
     classifiers = results.classifiers
-    parts = {
-        key: (s.title, s.blocks(results, classifiers)) for key, s in SECTIONS.items() if TOPICS[key].applies(results)
-    }
+    # Every metric of every study would run to hundreds of pages. The CSV report has them.
+    detailed = () if results.of_studies else classifiers
+    parts = {key: (s.title, s.blocks(results, detailed)) for key, s in SECTIONS.items() if TOPICS[key].applies(results)}
     several = len(classifiers) > 1
     said = [f"{n.classifier}: {n.text}" if n.classifier and several else n.text for n in notices(results, classifiers)]
     parts["notices"] = "Notices", [Note("", "\n".join(said))] if said else []
     parts["methods"] = "Methods", [Note("", methods(results))]
     parts["settings"] = "To reproduce this report", provenance.blocks(results)
-    first, names = classifiers[0], (*results.class_names, *(c.name for c in classifiers))
-    all_fit = len(classifiers) <= 3 and max(map(len, names)) <= 25
-    return Report(
-        results,
-        results.project.report,
-        summary(results),
-        (
-            [overview.fourfold_table(results, c) for c in classifiers[: None if all_fit else 1]],
-            overview.headline_table(results),
-            main_figure(results, None if several else first),
-        ),
-        {key: part for key, part in parts.items() if part[1]},
-    )
+    filled = {key: part for key, part in parts.items() if part[1]}
+    return Report(results, results.project.report, summary(results), _opening(results), filled)

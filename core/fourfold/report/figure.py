@@ -80,15 +80,16 @@ def segments(x: Sequence[Sequence[float]], y: Sequence[Sequence[float]], colour:
 def forest(
     title: str, caption: str, label: str, rows: Sequence[tuple[str, Result, Colour]], percent: bool = False
 ) -> Figure:
-    """Estimates from 0 to 1 with their intervals, one on each line."""
-    layers, ends = [], []
-    for line, (_, result, colour) in enumerate(rows):
-        if result.lower is not None and result.upper is not None:
-            layers.append(Layer("line", (result.lower, result.upper), (-line, -line), "ink", size=1.3))
-            ends += [result.lower, result.upper]
-        if result.value is not None:
-            layers.append(Layer("points", (result.value,), (-line,), colour, size=9))
-            ends.append(result.value)
+    """Estimates from 0 to 1 with their intervals, one on each line. What follows a tab in a name is never cut short."""
+    spans = [
+        (line, r.lower, r.upper) for line, (_, r, _) in enumerate(rows) if r.lower is not None and r.upper is not None
+    ]
+    marks = [(line, r.value, colour) for line, (_, r, colour) in enumerate(rows) if r.value is not None]
+    layers = [segments([span[1:] for span in spans], [(-span[0],) * 2 for span in spans], "ink", 1.3)]
+    for colour in dict.fromkeys(mark[2] for mark in marks):
+        own = [mark for mark in marks if mark[2] == colour]
+        layers.append(Layer("points", [mark[1] for mark in own], [-mark[0] for mark in own], colour, size=9))
+    ends = [*(end for span in spans for end in span[1:]), *(mark[1] for mark in marks)]
     low, high = min(ends, default=0), max(ends, default=1)
     margin = (high - low) / 10 or 0.05
     if not percent and low - margin < 0.5 < high + margin:

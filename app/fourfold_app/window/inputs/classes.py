@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from fourfold.project.project import Project
+from fourfold.project.project import CLASSES, Project
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import label
 from fourfold_app.widgets.fields import text_entry
@@ -23,9 +23,11 @@ class ClassNames(QWidget):
         self.setLayout(row(label("Classes"), *self.entries))
 
     def _renamed(self, side: int, text: str) -> Project:
-        project = self._document.project
-        return replace(project, classes=(project.classes[0], text) if side else (text, project.classes[1]))
+        other = self.entries[1 - side].text()
+        return replace(self._document.project, classes=(other, text) if side else (text, other))
 
     def refresh(self) -> None:
-        for entry, name in zip(self.entries, self._document.project.classes, strict=True):
+        project = self._document.project
+        names = project.typed_classes if project.classes == CLASSES else project.classes
+        for entry, name in zip(self.entries, names, strict=True):
             entry.show_text(name)

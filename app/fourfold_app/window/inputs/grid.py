@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from fourfold.analysis.metrics import cell_names
 from fourfold.analysis.results import Results
-from fourfold.report.sections.overview import axis_names
+from fourfold.report.sections.overview import axis_names, call_names
 from fourfold.stats.table.counts import Counts
 from fourfold_app.widgets.controls import ElidedLabel, button, label, looking
 from fourfold_app.widgets.shield import shielded
@@ -87,9 +87,10 @@ class Grid(QWidget):
         across, down = axis_names(results.project)
         self._across.setText(across)
         self._down.setText(down)
-        for side, name in enumerate(results.class_names):
-            self._columns[side].setText(name)
-            self._rows[side].setText(name)
+        for heading, name in zip(
+            (*self._columns, *self._rows), (*results.class_names, *call_names(results)), strict=True
+        ):
+            heading.setText(name)
         for key, name in cell_names(results.settings).items():
             self.cells[key].setAccessibleName(name)
         for place, keys in TOTALS.items():

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from fourfold import InputError
 from fourfold.project.project import Project
-from fourfold.project.typed import MAX_CATEGORIES, RatingRow, Ratings
-from fourfold.reading.pasting import pasted_ratings
+from fourfold.project.typed import MAX_CATEGORIES, Pasted, RatingRow, Ratings
+from fourfold.reading.pasting.entering import with_pasted
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import ElidedLabel, button, label, show_text
 from fourfold_app.widgets.fields import Entry, text_entry
@@ -55,7 +55,7 @@ class RatingsPanel(QWidget):
 
     def paste(self, text: str) -> None:
         try:
-            self._set(pasted_ratings(text, self._document.project.typed_classes).rows)
+            self._document.edit(with_pasted(self._document.project, Pasted(text)))
         except InputError as error:
             show_text(self.problem, str(error))
 
@@ -86,7 +86,7 @@ class RatingsPanel(QWidget):
                 entry.setVisible(r < len(self._rows))
                 entry.show_text(self._rows[r][c] if r < len(self._rows) else "")
                 entry.mark(problems.get(f"{r}.{c}", ""))
-        for heading, name in zip(self._headings[1:], project.typed_classes, strict=True):
+        for heading, name in zip(self._headings[1:], document.analysis.class_names, strict=True):
             heading.setText(name)
         said = [f"Row {int(field.split('.')[0]) + 1}: {text}" for field, text in problems.items()]
         if known and not problems and not document.analysis.sample:

@@ -30,7 +30,11 @@ class Inputs(QFrame):
         for title in SOURCES.values():
             self.sources.addTab(title)
         self.sources.currentChanged.connect(self._switch)
-        self.counts, self.ratings, self.data = CountsPanel(document), RatingsPanel(document), DataPanel(document, files)
+        self.counts, self.ratings, self.data = (
+            CountsPanel(document, files),
+            RatingsPanel(document),
+            DataPanel(document, files),
+        )
         self.cutoff, self.settings = CutoffPanel(document), SettingsPanel(document)
         self.matrix = CountsGrid(document.rows_wanted.emit)
         self.setLayout(

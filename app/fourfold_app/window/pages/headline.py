@@ -6,10 +6,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QWidget
 
-from fourfold.analysis import metrics
+from fourfold.analysis import metrics, studies
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.cutoff import corrected_rates
 from fourfold.analysis.results import Results
+from fourfold.report.sections.studies import noun
 from fourfold.report.wording import display
 from fourfold.report.wording.notices import Notice
 from fourfold.report.wording.summary import subject_line
@@ -29,15 +30,17 @@ class _Gauge(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(11)
-        self._result = Result(None)
+        self._result: Result | None = None
 
-    def show_result(self, result: Result) -> None:
+    def show_result(self, result: Result | None) -> None:
         self._result = result
         self.update()
 
     @shielded
     def paintEvent(self, event: QPaintEvent) -> None:
         inks, result = current_inks(), self._result
+        if not result:
+            return
         reach = QColor(inks.series[0])
         reach.setAlphaF(0.45)
         strokes = (
@@ -82,8 +85,8 @@ class Headline(QWidget):
 
     def refresh(self, results: Results) -> None:
         c = results.focus
-        self.subject.setText(subject_line(results, c))
-        measures, level, remarks = metrics.headline(c), percent(c.settings.level), _remarks(c)
+        self.subject.setText(f"Pooled over {noun(results)}" if results.pooling else subject_line(results, c))
+        measures, level, remarks = studies.leading_figures(results), percent(c.settings.level), _remarks(c)
         for position, tile in enumerate(self.tiles):
             tile.setVisible(position < len(measures))
         for tile, measure in zip(self.tiles, measures, strict=False):
@@ -94,7 +97,7 @@ class Headline(QWidget):
             tile.interval.setText(f"{level} CI {interval}" if interval else measure.result.note)
             tile.remark.setText(remarks.get(measure.key, ""))
             tile.remark.setVisible(results.has_curves)
-            tile.gauge.show_result(measure.result)
+            tile.gauge.show_result(None if measure.style == "ratio" else measure.result)
 
 
 class Notices(QFrame):

@@ -5,8 +5,9 @@ from PySide6.QtCore import Qt
 from fourfold.analysis.measure import flattened
 from fourfold.analysis.metrics import families
 from fourfold.analysis.results import Results
+from fourfold.report.contents import main_figure
 from fourfold.report.sections.overview import metrics_table
-from fourfold.report.sections.roc import main_figure
+from fourfold.report.sections.studies import pooled_table
 from fourfold.report.wording import display
 from fourfold.report.wording.glossary import explain
 from fourfold_app.state.document import Document
@@ -33,12 +34,14 @@ class OverviewPage(Page):
     def refresh(self, analysis: Results) -> None:
         self._analysis = analysis
         self.roc.show_block(main_figure(analysis, analysis.focus))
-        self.metrics.show_block(metrics_table(analysis, analysis.focus))
+        pooled = analysis.pooling
+        self.metrics.show_block(pooled_table(analysis) if pooled else metrics_table(analysis, analysis.focus))
+        self.explanation.setVisible(not pooled)
         self._explain()
 
     def _explain(self) -> None:
         key = self.metrics.current_key
-        if not self._analysis or not key:
+        if not self._analysis or not key or self.explanation.isHidden():
             self.explanation.setText("Select a row to see what it means and how it is worked out.")
             return
         term = explain(self._analysis.focus, key)

@@ -103,11 +103,16 @@ class BlocksPage(Page):
         spare, self.views, self._shape = self.views, [], shape
         while item := self._stack.takeAt(0):
             if old_line := item.layout():
+                # Left in the old line, a view would keep its old height in the new one.
+                for view in spare:
+                    old_line.removeWidget(view)
                 old_line.deleteLater()
         for kind, run in groupby(shape):
             view_type, make = makers[kind]
-            for position, _ in enumerate(run):
-                if kind is not Figure or position % PLOTS_ACROSS == 0:
+            size = len(list(run))
+            across = PLOTS_ACROSS if size % 2 else 2
+            for position in range(size):
+                if kind is not Figure or position % across == 0:
                     self._stack.addLayout(line := row(spacing=8))
                 view = (
                     next((spare.pop(at) for at, old in enumerate(spare) if isinstance(old, view_type)), None) or make()

@@ -27,13 +27,16 @@ from fourfold_app.window.pages.cutoff import CutoffPage, ThresholdsPage
 from fourfold_app.window.pages.headline import Headline, Notices
 from fourfold_app.window.pages.overview import OverviewPage
 from fourfold_app.window.pages.page import BlocksPage, Page, PopulationPage, section_page, summary_blocks
+from fourfold_app.window.pages.paste_review import PasteReview
 
 if TYPE_CHECKING:
     from fourfold_app.window.pages.data import DataPage
 
 DATA = "data"
 PROMPTS = {
-    "counts": "Type the four counts, and the results appear here.",
+    "tables": "Type or paste the four counts, and the results appear here.",
+    "paired": "Type how many subjects of each class were positive on both tests, on only one, and on neither.",
+    "studies": "Type, paste or open a sheet with a row for each study.",
     "ratings": "Type or paste the positives and negatives in each category.",
     "file": "Open a file of labels and scores, or drop one here.",
 }
@@ -55,15 +58,14 @@ def _data_page(document: Document) -> Page:
 
 def _tabs() -> dict[str, Tab]:
     """Each report section is a tab. A few have a layout of their own."""
-    tabs = {}
-    for key in OPTIONAL:
+    tabs = {"metrics": Tab("Overview", lambda _: True, OverviewPage)}
+    for key in (key for key in OPTIONAL if key not in tabs):
         tabs[key] = Tab(
             SECTIONS[key].title, TOPICS[key].applies, PopulationPage if key == "population" else section_page(key)
         )
         if key == "cutoff":
             tabs["thresholds"] = Tab("All cut-offs", lambda analysis: analysis.focus.scored, ThresholdsPage)
     return tabs | {
-        "metrics": Tab("Overview", lambda _: True, OverviewPage),
         "cutoff": Tab("Cut-off", lambda analysis: analysis.focus.scored, CutoffPage),
         "categories": Tab("Categories", lambda analysis: is_rating(analysis.focus), section_page("categories")),
         DATA: Tab("Data", lambda analysis: analysis.project.source == "file", _data_page),
@@ -111,7 +113,7 @@ class ResultsPane(QWidget):
         for tab in TABS.values():
             self.bar.addTab(tab.title)
         self.pages: dict[str, Page] = {}
-        self._chosen = next(iter(TABS))
+        self._chosen = ""
         """The tab that the user last asked for. A question about the data shows the Data tab meanwhile."""
         self._drawn: tuple[str, Results] | None = None
         self._stack, self._top = (
@@ -124,7 +126,11 @@ class ResultsPane(QWidget):
         self._top.addWidget(holding(column(self.question, margin=6)))
         self._filled = holding(column(self._top, column(self.bar, self._stack, spacing=0), margin=6, spacing=2))
         self.veil = _Veil(self)
-        self.setLayout(column(self._empty, self._filled))
+        self.review = PasteReview(document)
+        self._reviewing = holding(column(self.review))
+        self._reviewing.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._reviewing.setContentsMargins(12, 8, 12, 0)
+        self.setLayout(column(self._reviewing, self._empty, self._filled, spacing=0))
         self._arranging = False
         self.bar.currentChanged.connect(self._turned)
         self.question.cell_wanted.connect(document.cell_wanted)
@@ -150,7 +156,7 @@ class ResultsPane(QWidget):
     def _start_afresh(self) -> None:
         for page in self.pages.values():
             page.start_afresh()
-        self._chosen = next(iter(TABS))
+        self._chosen = ""
         self.redraw()
 
     def show_tab(self, key: str) -> None:
@@ -193,7 +199,11 @@ class ResultsPane(QWidget):
         document = self._document
         problem, waiting = document.analysis.problem, bool(document.analysis.pending)
         busy = "The analysis was cancelled." if document.paused else "Analysing…"
-        self.prompt.setText(problem.message if problem else busy if waiting else PROMPTS[document.project.source])
+        project = document.project
+        prompt = PROMPTS[project.kind if project.source == "counts" else project.source]
+        if project.uses("tables") and project.tables[project.current].form != "counts":
+            prompt = "Fill in the four fields, and the results appear here."
+        self.prompt.setText(problem.message if problem else busy if waiting else prompt)
         self._offers.setVisible(not problem and not waiting)
 
     def _show_tabs(self, keys: list[str]) -> None:
@@ -210,6 +220,8 @@ class ResultsPane(QWidget):
         document, shown, current = self._document, self._document.shown, self._document.analysis
         has_table = current.project.source == "file" and bool(current.project.frame)
         only_data = has_table and not shown and bool(current.question or self._chosen == DATA)
+        self.review.refresh()
+        self._reviewing.setVisible(not self.review.isHidden())
         self._empty.setVisible(not shown and not only_data)
         self._filled.setVisible(bool(shown) or only_data)
         if self.veil.isHidden() == (outdated := bool(shown) and document.outdated):

@@ -11,6 +11,7 @@ from fourfold.analysis.terms import ALL_METRICS
 from fourfold.report.blocks import Block, Row, Table, grid_table
 from fourfold.report.figure import forest
 from fourfold.report.sections.differences import contrast_table, sentences
+from fourfold.report.sections.overview import class_headings
 from fourfold.report.wording import display
 from fourfold.sentences import percent
 
@@ -48,6 +49,18 @@ def _side_by_side(classifiers: tuple[Classifier, ...], title: str) -> Table:
     return replace(table, rows=(cutoffs, *table.rows))
 
 
+def overlap_names(a: str, b: str) -> tuple[str, ...]:
+    return "Both", f"Only {a}", f"Only {b}", "Neither"
+
+
+def _overlaps(results: Results) -> Table:
+    assert results.overlaps
+    names = overlap_names(*(c.name for c in results.classifiers))
+    lines = zip(names, *(side[0, 1] for side in results.overlaps), strict=True)
+    rows = tuple(Row((name, *(f"{count:,}" for count in counts))) for name, *counts in lines)
+    return Table("Who tested positive", ("", *class_headings(results)), "lrr", rows)
+
+
 def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     classifiers, settings, found = results.classifiers, results.settings, contrasts(results)
     parts: list[Block] = []
@@ -64,6 +77,8 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
                 not with_auc,
             )
         )
+    if results.project.uses("paired"):
+        parts.append(_overlaps(results))
     for first in range(0, len(classifiers), ACROSS):
         parts.append(
             _side_by_side(classifiers[first : first + ACROSS], "Metrics side by side" + ", continued" * bool(first))
@@ -71,8 +86,8 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     for contrast in found:
         if contrast.key == "auc":
             footer = "DeLong's test for paired curves."
-        elif results.sample:
-            footer = "Paired, at each classifier's cut-off, with McNemar's exact test."
+        elif results.paired:
+            footer = "On the same subjects, with McNemar's exact test."
             footer += " Cut-offs chosen on these data make it optimistic." * any(
                 c.scored.data_driven for c in classifiers if c.scored
             )

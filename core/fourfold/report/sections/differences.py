@@ -45,7 +45,12 @@ def pair_sentence(pair: Names, contrasts: list[Contrast]) -> str:
         clauses.append(f"{opening} in {listed(names, 'or')}, which does not mean that they are equal")
     if names := found[Verdict.UNTESTED]:
         opening = "they" if clauses else f"{a} and {b}"
-        clauses.append(f"{opening} cannot be tested on {listed(names, 'or')}")
+        reasons = dict.fromkeys(
+            each.deciding[pair].note
+            for each in contrasts
+            if pair in each.pairs and each.verdict(pair) is Verdict.UNTESTED
+        )
+        clauses.append(f"{opening} were not tested on {listed(names, 'or')}, since {listed(list(reasons))}")
     return "; ".join(clauses) + "."
 
 

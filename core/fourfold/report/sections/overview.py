@@ -4,7 +4,7 @@ from fourfold.analysis import metrics
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.measure import Measure
 from fourfold.analysis.results import Results
-from fourfold.project.project import Project
+from fourfold.project.project import CLASSES, Project
 from fourfold.project.typed import TypedTable
 from fourfold.report.blocks import Block, Row, Table, grid_table, results_table
 from fourfold.report.wording import display
@@ -13,7 +13,14 @@ from fourfold.sentences import percent
 
 def axis_names(project: Project) -> tuple[str, str]:
     """What the columns and the rows of the 2×2 table are."""
-    return ("Comparator", "Test") if project.settings.no_reference else ("Actual", "Called")
+    settings = project.settings
+    across, down = ("Comparator", "Test") if settings.no_reference else ("Actual", "Called")
+    return display.capitalised(settings.reference_standard or across), display.capitalised(settings.index_test or down)
+
+
+def call_names(results: Results) -> tuple[str, str]:
+    """A named test is positive or negative. Otherwise a call goes by the class that it names."""
+    return CLASSES if results.settings.index_test or results.settings.condition else results.class_names
 
 
 def titled(results: Results, title: str, c: Classifier) -> str:
@@ -22,29 +29,46 @@ def titled(results: Results, title: str, c: Classifier) -> str:
     return title if unnamed else f"{title}: {c.name}"
 
 
+def class_headings(results: Results) -> tuple[str, ...]:
+    """As in "Actual Yes", unless the condition is named."""
+    across = axis_names(results.project)[0]
+    return (
+        results.class_names if results.settings.condition else tuple(f"{across} {name}" for name in results.class_names)
+    )
+
+
 def fourfold_table(results: Results, c: Classifier) -> Table:
-    (positive, negative), (across, down) = results.class_names, axis_names(results.project)
-    n = c.counts
+    down = axis_names(results.project)[1]
+    n, settings = c.counts, results.settings
+    calls = [
+        f"{down} {name.lower() if settings.index_test or settings.condition else name}" for name in call_names(results)
+    ]
     rows = (
-        (f"{down} {positive}", n.tp, n.fp, n.called_positive),
-        (f"{down} {negative}", n.fn, n.tn, n.called_negative),
+        (calls[0], n.tp, n.fp, n.called_positive),
+        (calls[1], n.fn, n.tn, n.called_negative),
         ("Total", n.positives, n.negatives, n.total),
     )
     called = f"Called positive when {c.name} {display.rule(c.scored)}. " if c.scored else ""
     return Table(
         titled(results, "Counts", c),
-        ("", f"{across} {positive}", f"{across} {negative}", "Total"),
+        ("", *class_headings(results), "Total"),
         "lrrr",
         tuple(Row((name, *(f"{count:,}" for count in counts))) for name, *counts in rows),
-        f'{called}The positive class is "{positive}".',
+        f'{called}The positive class is "{results.class_labels[0]}".'
+        if results.sample or not settings.condition
+        else "",
     )
+
+
+def short_table(title: str, measures: list[Measure], level: float) -> Table:
+    rows = tuple(Row((each.name, *display.parts(each.result, each.style))) for each in measures)
+    return Table(title, ("Figure", "Value", f"{percent(level)} CI"), "lrr", rows)
 
 
 def headline_table(results: Results) -> Table:
     classifiers, level = results.classifiers, percent(results.settings.level)
     if len(classifiers) == 1:
-        rows = tuple(Row((e.name, *display.parts(e.result, e.style))) for e in metrics.headline(classifiers[0]))
-        return Table("Headline figures", ("Figure", "Value", f"{level} CI"), "lrr", rows)
+        return short_table("Headline figures", metrics.headline(classifiers[0]), results.settings.level)
     single = " Without scores, AUC is a single-point figure." * (
         not results.settings.no_reference and not all(c.scored for c in classifiers)
     )

@@ -37,7 +37,7 @@ def _settings(results: Results) -> list[Measure]:
 
 def statements(results: Results) -> list[Measure]:
     """The inputs and every setting."""
-    positive, negative = results.class_names
+    positive, negative = results.class_labels
     found = [
         *_inputs(results),
         stated("positive_class", "Positive class", positive),

@@ -72,26 +72,25 @@ def _corrections(sample: Sample) -> Table:
 
 
 def _bounds(results: Results, c: Classifier) -> Table:
-    assert c.column
-    positives, negatives = c.column.marker.indeterminate
+    positives, negatives = c.indeterminate
     plain = [metrics.measure(c, key) for key in metrics.rate_keys(c.settings)]
     rows = [("Left out, as reported", plain), *best_and_worst(c)]
-    footer = f"Results left out by the user: {counted(positives, 'positive')} and {counted(negatives, 'negative')}."
+    footer = f"Results left out: {counted(positives, 'positive')} and {counted(negatives, 'negative')}."
     return grid_table(
         overview.titled(results, "Indeterminate results", c), ["", *(e.name for e in plain)], rows, footer
     )
 
 
 def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
-    assert results.sample
-    found: list[Block] = [_flow(results, results.sample, shown)]
-    if results.sample.corrections:
+    found: list[Block] = [_flow(results, results.sample, shown)] if results.sample else []
+    if results.sample and results.sample.corrections:
         found.append(_corrections(results.sample))
-    return found + [_bounds(results, c) for c in shown if c.column and any(c.column.marker.indeterminate)]
+    return found + [_bounds(results, c) for c in shown if any(c.indeterminate)]
 
 
 def statements(results: Results) -> list[Measure]:
-    assert results.sample
+    if not results.sample:
+        return []
     key = (results.sample.origin and results.sample.origin.key) or "row"
     return [
         stated(

@@ -10,7 +10,7 @@ from fourfold.analysis.results import Results
 from fourfold.project.design import Design
 from fourfold.project.design_options import DESIGN_OPTIONS
 from fourfold.project.origin import SEPARATORS, Layout, Origin
-from fourfold.project.project import DEFAULT_RULE
+from fourfold.project.project import CLASSES, DEFAULT_RULE
 from fourfold.project.settings import SETTINGS, Settings
 from fourfold.project.typed import TypedTable
 from fourfold.sentences import exact
@@ -63,6 +63,21 @@ def _file_options(origin: Origin, design: Design) -> Iterator[Option]:
             yield _option(name, text) if option.value else (f"--{name}",)
 
 
+def _table_options(results: Results) -> Iterator[Option]:
+    project, classifiers = results.project, results.classifiers
+    yield ("counts",)
+    for c in classifiers:
+        if len(classifiers) > 1 or c.name not in (TypedTable().name, results.settings.index_test):
+            yield _option("name", c.name)
+        yield from (_option(cell, count) for cell, count in c.counts._asdict().items())
+        if any(any(other.indeterminate) for other in classifiers):
+            yield _option("indeterminate", ",".join(map(str, c.indeterminate)))
+    if results.of_studies:
+        yield _option("rows", project.studies.rows_are or "tests")
+    elif project.independent and len(classifiers) > 1:
+        yield ("--independent",)
+
+
 def _typed_options(results: Results) -> Iterator[Option]:
     if sample := results.sample:
         assert sample.weights is not None
@@ -71,14 +86,16 @@ def _typed_options(results: Results) -> Iterator[Option]:
             sample.markers[0].categories, *(sample.weights[side] for side in sample.sides), strict=True
         ):
             yield _option("category", ":".join([name, *map(exact, counts)]))
+    elif results.paired:
+        assert results.overlaps
+        yield ("paired",)
+        for name, side in zip(("positives", "negatives"), results.overlaps, strict=True):
+            yield _option(name, ",".join(map(str, side[0, 1])))
+        yield from (_option("name", c.name) for c in results.classifiers)
     else:
-        yield ("counts",)
-        for c in results.classifiers:
-            if len(results.classifiers) > 1 or c.name != TypedTable().name:
-                yield _option("name", c.name)
-            yield from (_option(cell, count) for cell, count in c.counts._asdict().items())
-    if results.class_names != ("Positive", "Negative"):
-        yield from map(_option, ("positive", "negative"), results.class_names)
+        yield from _table_options(results)
+    if results.class_labels != CLASSES:
+        yield from map(_option, ("positive", "negative"), results.class_labels)
 
 
 def _curve_options(results: Results) -> Iterator[Option]:

@@ -2,6 +2,7 @@
 
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from functools import lru_cache
 
 from fourfold.analysis.classifier import RESAMPLING, Scored
 from fourfold.analysis.measure import Style
@@ -57,10 +58,11 @@ def _rounded(ends: tuple[float, float], digits: int) -> tuple[float, float]:
     return low, high
 
 
+@lru_cache(maxsize=4096)
 def parts(result: Result, style: Style) -> tuple[str, str]:
     """The value and its interval."""
     if result.value is None:
-        return ("" if style == "text" else "…" if result.note == RESAMPLING else "undefined"), ""
+        return ("" if style == "text" else "…" if result.note.endswith("…") else "undefined"), ""
     extra = _extra_decimals(result, style)
     value = number(result.value, style, extra)
     if result.lower is None or result.upper is None:
@@ -107,8 +109,13 @@ def rule(column: Scored, value: float | None = None) -> str:
     return f"{'≥' if column.curve.sign > 0 else '≤'} {column.marker.spelled(shown)}"
 
 
+def capitalised(text: str) -> str:
+    """A word such as qPCR keeps its spelling."""
+    return text if text[1:2].isupper() else text[:1].upper() + text[1:]
+
+
 def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}." if text else ""
+    return f"{capitalised(text)}." if text else ""
 
 
 def lowered(name: str) -> str:

@@ -1,6 +1,7 @@
 """A methods paragraph for a manuscript, written from what was actually computed."""
 
-from fourfold.analysis import categories, metrics, probabilities
+from fourfold.analysis import categories, metrics, probabilities, studies
+from fourfold.analysis.comparison import unsettled_pair
 from fourfold.analysis.cutoff import corrected_rates
 from fourfold.analysis.measure import flattened
 from fourfold.analysis.results import Results
@@ -31,6 +32,9 @@ REFERENCES = {
     "mercaldo": "Mercaldo ND, Lau KF, Zhou XH. Stat Med 2007;26:2170-2183.",
     "cox": "Cox DR. Biometrika 1958;45:562-565.",
     "spiegelhalter": "Spiegelhalter DJ. Stat Med 1986;5:421-433.",
+    "chu": "Chu H, Cole SR. J Clin Epidemiol 2006;59:1331-1332.",
+    "harbord": "Harbord RM, Deeks JJ, Egger M, Whiting P, Sterne JAC. Biostatistics 2007;8:239-251.",
+    "higgins": "Higgins JPT, Thompson SG, Spiegelhalter DJ. J R Stat Soc A 2009;172:137-159.",
     "vickers": "Vickers AJ, Elkin EB. Med Decis Making 2006;26:565-574.",
 }
 
@@ -66,15 +70,28 @@ class _Paragraph:
 
     def tables(self) -> None:
         results, settings, cite = self.results, self.settings, self.cite
-        self.say(
-            f'Results were computed with Fourfold {__version__}, taking "{results.class_names[0]}" '
-            "as the positive class."
-        )
+        positive = f'"{results.class_labels[0]}" as the positive class'
+        if settings.condition:
+            positive = (
+                f'"{results.class_labels[0]}" to mean {settings.condition}'
+                if results.sample
+                else f"{settings.condition} as the positive class"
+            )
+        self.say(f"Results were computed with Fourfold {__version__}, taking {positive}.")
+        if settings.reference_standard:
+            role = "comparator" if settings.no_reference else "reference standard"
+            self.say(f"The {role} was {settings.reference_standard}.")
+        if results.project.uses("tables") and any(table.form == "published" for table in results.project.tables):
+            self.say("Counts were reconstructed from published percentages and class sizes.")
+        if any(any(c.indeterminate) for c in results.classifiers):
+            self.say("Indeterminate results were left out, and also counted as all right and as all wrong.")
         self.rows()
         self.say(
             f"Intervals are two-sided {percent(settings.level)} confidence intervals, by the "
             f"{PROPORTION_METHODS[settings.interval].name} method for proportions {cite(settings.interval)}."
         )
+        if results.of_studies:
+            return
         used = {e.result.method for c in results.classifiers for e in flattened(metrics.families(c))}
         others = {
             "log method": ("the log method for likelihood and odds ratios", "simel"),
@@ -110,6 +127,23 @@ class _Paragraph:
                 f"Predictive values at a prevalence of {percent(settings.prevalence)} carry the likelihood "
                 f"ratios' intervals through Bayes' rule {cite('mercaldo')}."
             )
+
+    def pooling(self) -> None:
+        if not (model := studies.fit(self.results)):
+            return
+        cite, quantile = self.cite, " with Student's t" * model.method.endswith(" t")
+        fitted = (
+            f"the bivariate binomial random-effects model {cite('chu')}"
+            if model.correlated
+            else "a separate binomial random-effects model for each rate, there being too few for the bivariate one"
+        )
+        self.say(
+            f"Studies were pooled by {fitted}, fitted by maximum likelihood with Laplace's approximation. "
+            f"Pooled figures have Wald intervals{quantile} on the logit or log scale, and prediction intervals use "
+            f"Student's t {cite('higgins')}."
+        )
+        if model.correlated:
+            self.say(f"The summary ROC curve and the regions follow from that model {cite('harbord')}.")
 
     def curves(self) -> None:
         settings, cite = self.settings, self.cite
@@ -163,12 +197,12 @@ class _Paragraph:
         curves = any(c.scored for c in results.classifiers) and not self.settings.no_reference
         if results.areas is not None:
             self.say(f"AUCs were compared by DeLong's paired test {cite('delong')}.")
-        if count > 1 and results.sample:
+        if count > 1 and results.paired:
             self.say(
                 "Calls were compared within each class by McNemar's exact test, with Newcombe's paired "
                 f"interval {cite('paired')}."
             )
-        elif count > 1:
+        elif count > 1 and not (count == 2 and unsettled_pair(results)):
             self.say(
                 "Tables were compared as independent samples by Fisher's exact test, with Newcombe's "
                 f"hybrid score interval {cite('hybrid')}."
@@ -197,7 +231,10 @@ def methods(results: Results) -> str:
     """The paragraph, then its numbered references, one on each line."""
     paragraph = _Paragraph(results)
     paragraph.tables()
-    paragraph.curves()
-    paragraph.comparisons()
+    if results.of_studies:
+        paragraph.pooling()
+    else:
+        paragraph.curves()
+        paragraph.comparisons()
     references = (f"[{number}] {REFERENCES[key]}" for number, key in enumerate(paragraph.cited, 1))
     return "\n".join([" ".join(filter(None, paragraph.sentences)), *references])

@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from fourfold.analysis.account import best_and_worst
 from fourfold.analysis.classifier import Classifier
+from fourfold.analysis.comparison import unsettled_pair
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import NEWCOMBE
+from fourfold.project.typed import TypedTable
+from fourfold.reading.pasting.entering import review_of
 from fourfold.report.wording import display
 from fourfold.sample.sample import amount_left_out, reasons_left_out
 from fourfold.sentences import counted, listed
@@ -21,6 +25,8 @@ class Notice:
     text: str
     classifier: str = ""
     remedy: Literal["", "flip", "rows"] = ""
+    option: str = ""
+    """How to answer it on the command line."""
 
 
 def _about(c: Classifier) -> Iterator[Notice]:
@@ -54,9 +60,43 @@ def _about(c: Classifier) -> Iterator[Notice]:
         yield Notice(f"One class has only {counted(fewest, 'subject')}, so bootstrap intervals are too narrow.", c.name)
 
 
+def _about_published(table: TypedTable, c: Classifier) -> Iterator[Notice]:
+    for figure, (count, lowest, highest) in table.implied()[0].items() if table.form == "published" else ():
+        if lowest < highest:
+            yield Notice(
+                f"Several tables give that {figure}: any from {lowest:,} to {highest:,} right calls. "
+                f"The closest, {count:,}, is used.",
+                c.name,
+            )
+
+
+def _about_typed(results: Results, shown: tuple[Classifier, ...]) -> Iterator[Notice]:
+    project = results.project
+    if pair := unsettled_pair(results):
+        yield Notice(
+            f"{pair[0].name} and {pair[1].name} have the same class sizes, so they are not tested until it is said "
+            "whether the subjects are the same.",
+            option="--independent, or the command paired",
+        )
+    if project.uses("tables"):
+        yield from (notice for c in shown for notice in _about_published(project.tables[c.index], c))
+        if (review := review_of(project)) and review.remark:
+            yield Notice(review.remark)
+    for c in shown:
+        if any(c.indeterminate):
+            worst = listed([display.parts(each.result, "percent")[0] for each in best_and_worst(c)[1][1]])
+            left = counted(sum(c.indeterminate), "indeterminate result")
+            yield Notice(f"{left} left out. Were they all wrong, the two rates would be {worst}.", c.name)
+    if results.of_studies and not project.studies.rows_are and len(results.classifiers) > 1:
+        yield Notice("Nothing is pooled until it is said that the rows are studies of one test.", option="--rows")
+    entered = [row for row in project.studies.rows if any(row.cells)] if results.of_studies else project.tables
+    if not results.paired and (unfinished := len(entered) - len(results.classifiers)):
+        yield Notice(f"{counted(unfinished, 'unfinished table')} left out.")
+
+
 def notices(results: Results, shown: tuple[Classifier, ...]) -> list[Notice]:
     """Those with a remedy come first."""
-    found = [notice for c in shown for notice in _about(c)]
+    found = [notice for c in shown if not results.of_studies for notice in _about(c)]
     if sample := results.sample:
         if lost := sample.left_out:
             why = reasons_left_out(lost) if len(lost) > 1 else f"where {lost[0].reason}"
@@ -64,6 +104,6 @@ def notices(results: Results, shown: tuple[Classifier, ...]) -> list[Notice]:
                 Notice(f"{amount_left_out(lost)} left out{':' if len(lost) > 1 else ','} {why}.", remedy="rows")
             )
         found += map(Notice, (*sample.notices, *(text for groups in results.groups for text in groups.notices)))
-    elif unfinished := len(results.project.tables) - len(results.classifiers):
-        found.append(Notice(f"{counted(unfinished, 'unfinished table')} left out."))
+    else:
+        found = [*_about_typed(results, shown), *found]
     return sorted(found, key=lambda notice: not notice.remedy)

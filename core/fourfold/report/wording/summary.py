@@ -1,11 +1,12 @@
 """The findings in a few plain sentences."""
 
 from fourfold.analysis import metrics
+from fourfold.analysis.account import best_and_worst
 from fourfold.analysis.classifier import Classifier
-from fourfold.analysis.comparison import contrasts
+from fourfold.analysis.comparison import contrasts, unsettled_pair
 from fourfold.analysis.cutoff import corrected_rates
 from fourfold.analysis.results import Results
-from fourfold.report.sections import overview, population
+from fourfold.report.sections import overview, population, studies
 from fourfold.report.sections.differences import pair_sentence
 from fourfold.report.sections.rows import conditions
 from fourfold.report.wording import display
@@ -15,10 +16,23 @@ from fourfold.sentences import counted, listed, percent
 SPELLED_OUT = 2
 
 
+def _purpose(results: Results) -> str:
+    """What was evaluated against what, as far as those are named."""
+    settings = results.settings
+    if not settings.index_test and not settings.reference_standard:
+        return ""
+    several = len(results.classifiers) > 1 and not results.of_studies and not settings.index_test
+    tests = "The tests were" if several else f"{display.capitalised(settings.index_test or 'the test')} was"
+    purpose = f" for {settings.condition}" if settings.condition else ""
+    against = f" against {settings.reference_standard}" if settings.reference_standard else ""
+    return f"{tests} evaluated{purpose}{against}. "
+
+
 def _subjects(results: Results) -> str:
     (positive, negative), sample, first = results.class_names, results.sample, results.classifiers[0].counts
-    if not sample and len(results.classifiers) > 1:
-        return f"{len(results.classifiers)} tables are compared as independent samples."
+    if not results.paired and len(results.classifiers) > 1:
+        how = "" if unsettled_pair(results) else " as independent samples"
+        return f"{len(results.classifiers)} tables are compared{how}."
     positives, negatives = map(sample.subjects, sample.sides) if sample else (first.positives, first.negatives)
     where = (
         f" where {conditions(results.project.design)}"
@@ -27,7 +41,10 @@ def _subjects(results: Results) -> str:
     )
     by = " by the comparator, which is not a reference standard" if results.settings.no_reference else ""
     everyone = counted(positives + negatives, "subject")
-    text = f'Of {everyone}{where}, {positives:,} were "{positive}" and {negatives:,} "{negative}"{by}.'
+    split = f'were "{positive}" and {negatives:,} "{negative}"'
+    if condition := results.settings.condition:
+        split = f"had {condition} and {negatives:,} did not"
+    text = f"Of {everyone}{where}, {positives:,} {split}{by}."
     return f"{text} Left out: {amount_left_out(sample.left_out)} more." if sample and sample.left_out else text
 
 
@@ -38,6 +55,8 @@ def _finding(results: Results, c: Classifier) -> str:
     )
     name = overview.titled(results, "", c).removeprefix(": ")
     opening = f"At a cut-off of {display.rule(c.scored)}, {name}" if c.scored else name or "The test"
+    if c.name == c.settings.index_test:
+        opening = display.capitalised(opening)
     if c.settings.no_reference:
         return (
             f"{opening} agreed on {n.tp:,} of {n.positives:,} positives, {high}, and on {n.tn:,} of "
@@ -47,6 +66,12 @@ def _finding(results: Results, c: Classifier) -> str:
         f"{opening} found {n.tp:,} of {n.positives:,} positives, a sensitivity of {high}, and cleared {n.tn:,} of "
         f"{n.negatives:,} negatives, a specificity of {low}."
     )
+    if cases := best_and_worst(c):
+        best, worst = ([display.parts(each.result, "percent")[0] for each in own] for _, own in cases)
+        text += (
+            f" Counting {counted(sum(c.indeterminate), 'indeterminate result')} as all wrong gives {listed(worst)}, "
+            f"and as all right {listed(best)}."
+        )
     if c.scored:
         text = f"The AUC of {name} was {display.with_interval(c.auc, 'index', level)}. {text}"
         corrected = [display.parts(e.result, "percent")[0] for e in corrected_rates(c) if e.result.value is not None]
@@ -59,7 +84,9 @@ def _finding(results: Results, c: Classifier) -> str:
 
 def summary(results: Results) -> str:
     classifiers, settings = results.classifiers, results.settings
-    paragraphs = [_subjects(results)]
+    if results.of_studies:
+        return _purpose(results) + studies.findings(results)
+    paragraphs = [_purpose(results) + _subjects(results)]
     if len(classifiers) <= SPELLED_OUT:
         paragraphs += [_finding(results, c) for c in classifiers]
     else:
