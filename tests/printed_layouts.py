@@ -23,8 +23,13 @@ Prediction no yes
                Accuracy : 0.85
                  95% CI : (0.7647, 0.9135)
     No Information Rate : 0.6
-       'Positive' Class : no
+       'Positive' Class : yes
 """,
+    "R, wider counts": "          Reference\nPrediction  No Yes\n       No   50   5\n       Yes  10  35\n",
+    "knitr": "##       y_pred\n## y_test  0  1\n##      0 50 10\n##      1  5 35\n",
+    "arrows": "Predicted → Actual ↓\tPos\tNeg\nPos\t35\t5\nNeg\t10\t50\n",
+    "SAS": "Table of Test by Response\nTest\tResponse\nFrequency\t0\t1\tTotal\n0\t50\t5\t55\n1\t10\t35\t45\n",
+    "RapidMiner": "\ttrue No\ttrue Yes\tclass precision\npred. No\t50\t5\t90.91%\npred. Yes\t10\t35\t77.78%\n",
     "yardstick": "          Truth\nPrediction pos neg\n       pos  35  10\n       neg   5  50\n",
     "epiR": """          Outcome +    Outcome -      Total
 Test +           35           10         45

@@ -48,6 +48,11 @@ def test_bare_numbers_are_taken_as_the_grid_and_that_is_said(text):
         ("\tTest +\tTest -\nPredicted +\t35\t10\nPredicted -\t5\t50", ["truth-in"]),
         ("Cancer No tumour\nTest + 35 10\nTest - 5 50", ["positive"]),
         ("          Truth\nPrediction Class1 Class2\n    Class1     35     10\n    Class2      5     50", ["positive"]),
+        ("Test result\tPositive\tNegative\nDiseased\t35\t5\nNon-diseased\t10\t50", ["truth-in"]),
+        ("\tNon-survivors\tSurvivors\nTest +\t35\t10\nTest -\t5\t50", ["positive"]),
+        (LAYOUTS["caret"].replace("Class : yes", "Class : no"), ["positive"]),
+        ("     test\nknn   0   1\n  0  50   5\n  1  10  35", ["truth-in"]),
+        ("rows = predicted\n[[50 5]\n [10 35]]", ["truth-in"]),
         ("50 0 0\n0 35 5\n0 10 50", ["truth-in", "positive"]),
         ("[[30  8  4]\n [ 4 35  1]\n [ 3  2 13]]", ["positive"]),
     ],
@@ -82,6 +87,13 @@ def test_the_users_class_names_and_carets_own_word_settle_the_positive_class():
         ("\tD+\tD-\tTotal\nT+\t35\t10\t46\nT-\t5\t50\t55", "totals is not the sum"),
         ("\tD+\tD-\nT+\t35\t10\nT-\t5\t50\nTotal\t41\t60", "totals is not the sum"),
         ("[[0.83 0.17]\n [0.12 0.88]]", "whole number"),
+        ("\tA\tB\nTP\t45\t30\nFP\t12\t8\nFN\t5\t4\nTN\t138\t90", "more than one table"),
+        ("TP\tFP\tFN\tTN\tTP\tFP\tFN\tTN\n45\t12\t5\t138\t40\t10\t10\t140", "more than one table"),
+        ("\tn\tTest positive\nDisease\t50\t45\nNo disease\t150\t12", "all the subjects"),
+        ("\tD+\tD-\tTotal\nT+\t45\t\t45\nT-\t5\t138\t143", "blank"),
+        ("Disease No disease\nPositive 45 1 200\nNegative 5 13 800", "not totals"),
+        ("% (n)\tD+\tD-\nT+\t90 (45)\t8 (12)\nT-\t10 (5)\t92 (138)", "percentages"),
+        ("\tD+ (%)\tD- (%)\nT+\t90\t8\nT-\t10\t92", "percentages"),
         ("Fold 1\n35 10\n5 50\nFold two\n30 15\n9 46", "one table at a time"),
         ("TP=1 FN=2 FP=3 TN=4\nTP=5 FN=6 FP=7 TN=8", "more than one table"),
     ],
@@ -167,6 +179,29 @@ def test_ratings_ask_what_their_headings_leave_open():
     assert read_ratings(Pasted(text, top_row="headings")).table[0] == ("low", "1", "9")
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Score\tTotal\tMalignant\n1\t36\t3\n2\t8\t2\n3\t8\t2", "Each class needs"),
+        ("Score\tNo. of patients\tDeaths\n1\t36\t3\n2\t8\t2\n3\t8\t2", "Each class needs"),
+        ("Score\tDisease\tNo disease\n1\t\t30\n2\t10\t10\n3\t30\t", "blank"),
+        ("Cut-off\tSick\tWell\n≥1\t51\t58\n≥2\t48\t25\n≥3\t46\t19", "cumulative"),
+        ("Score\tSick\tWell\nLow\t3\t30\nHigh\t10\t10\nMissing\t3\t4", "not a point on the scale"),
+    ],
+)
+def test_a_rating_table_that_would_mislead_is_refused(text, words):
+    with pytest.raises(InputError, match=words):
+        read_ratings(Pasted(text))
+
+
+def test_categories_that_were_sorted_as_text_are_put_in_order():
+    assert [row[0] for row in read_ratings(Pasted("Score\tSick\tWell\n1\t1\t9\n10\t9\t1\n2\t4\t4")).table] == [
+        "1",
+        "2",
+        "10",
+    ]
+
+
 def test_a_named_last_category_is_kept_when_its_counts_equal_the_sums_above():
     rows = (("None", "1", "1"), ("Mild", "2", "1"), ("Moderate", "3", "1"), ("Severe", "6", "3"))
     assert read_ratings(Pasted("\n".join(map("\t".join, rows)))).table == rows
@@ -180,6 +215,8 @@ def test_a_named_last_category_is_kept_when_its_counts_equal_the_sums_above():
             "studies",
         ),
         ("Trial 1 2,TP,FN,FP,TN\nA 2001,35,5,10,50\nB 2002,1,2,3,4\n", "studies"),
+        ("Study,TP,FN,FP,TN\nA 2001,35,5,10,50\nB 2002,1,2,3,4\nPooled,36,7,13,54", "studies"),
+        ("Study,TP,FN,FP,TN\nA 2001,35,5,10,50\nB 2002,1,2,3,4\n,36,7,13,54", "studies"),
         ("Model,TN,FP,FN,TP,F1\nA 2001,50,10,5,35,0.8\nB 2002,4,3,2,1,0.3", "tests"),
         ("         TP  FN  FP  TN\nA 2001   35   5  10  50\nB 2002    1   2   3   4", ""),
         ("Name;True positives;False negatives;False positives;True negatives\nA 2001;35;5;10;50\nB 2002;1;2;3;4", ""),

@@ -7,13 +7,17 @@ from fourfold.reading import vocabulary
 from fourfold.reading.spelling import key
 from fourfold.reading.vocabulary import word_set
 
-NEGATIVE = vocabulary.NEGATIVES | word_set("0 -1 - ~ false no n not non without absent undetected nonreactive")
+NEGATIVE = vocabulary.NEGATIVES | word_set("0 -1 - ~ false no n not non without absent undetected nonreactive free")
 POSITIVE = vocabulary.POSITIVES | word_set("1 + true yes y with present detected reactive")
-# Words that name the truth whatever stands beside them, as in "Reference test".
-SURELY_TRUTH = vocabulary.TRUTH - {"class", "label", "labels"} | {"standard", "comparator"}
-CALLS = vocabulary.CALL | vocabulary.TEST | {"classified", "screening", "t"}
-TRUTHS = vocabulary.TRUTH | vocabulary.CONDITION | {"d"}
+# "Non-survivors" and "not viable" are more often the positives.
+GOOD = vocabulary.NEGATIVES | word_set("survivor survivors survived survival alive viable responder responders")
+SURELY_TRUTH = word_set("truth true actual actuals reference ref gold standard target comparator confirmatory")
+SURELY_CALLS = vocabulary.CALL | word_set("classified suspected")
+LIKELY_TRUTH = vocabulary.CONDITION | word_set("outcome label labels class d")
+LIKELY_CALLS = vocabulary.TEST | word_set("screening t")
 SUBJECTS = word_set("case cases control controls diseased healthy sick well patients")
+PLAIN = word_set("0 1 no yes false true neg pos negative positive")
+_SIZE = re.compile(r"(?i)n|no\.|number|patients|subjects|(n|no\.?|number) (of .*|tested)")
 
 
 def _tokens(label: str) -> set[str]:
@@ -31,9 +35,13 @@ def positive_of(labels: tuple[str, ...]) -> int | None:
     # Beside a 2, a 1 may mean either.
     numbered = any(word.isdecimal() and word not in "01" for words in own for word in words)
     positive = [bool(words & POSITIVE) and not numbered for words in own]
+    if first & second & GOOD:
+        return None
     if negative[0] != negative[1]:
         return negative.index(False)
-    return positive.index(True) if positive[0] != positive[1] and not any(negative) else None
+    # "Cases" beside "Deaths" is everyone.
+    is_clear = positive[0] != positive[1] and not any(negative) and not (first | second) & SUBJECTS
+    return positive.index(True) if is_clear else None
 
 
 @dataclass(frozen=True)
@@ -57,15 +65,23 @@ class Side:
     def keys(self) -> list[str]:
         return list(map(key, self.labels))
 
-    def truthfulness(self) -> int:
-        """Over 0 if it is headed as the truth, and under 0 if as the calls."""
-        shared = set.intersection(*(set(vocabulary.words_of(label)) for label in self.labels))
-        words = vocabulary.words_of(self.title) | shared
-        if words & SURELY_TRUTH and not words & vocabulary.CALL:
-            return 2
-        if words & CALLS:
-            return -2
-        return int(bool(words & TRUTHS))
+    @property
+    def counts_everyone(self) -> str:
+        """A label that heads the number of subjects rather than a class, or the empty text."""
+        if set(self.keys) in ({"y", "n"}, {"p", "n"}) or set(self.keys) & vocabulary.NEGATIVES:
+            return ""
+        return next((label for label in self.labels if _SIZE.fullmatch(label)), "")
+
+    def hints(self, other: "Side") -> set[int]:
+        """What its words say that it is: the truth (2 surely, 1 likely) or the calls (−2, −1)."""
+        words = vocabulary.words_of(self.title) | frozenset.intersection(*map(vocabulary.words_of, self.labels))
+        sure = {hint for hint, own in ((2, SURELY_TRUTH), (-2, SURELY_CALLS)) if words & own}
+        likely = {hint for hint, own in ((1, LIKELY_TRUTH), (-1, LIKELY_CALLS)) if words & own}
+        # In y_test and test_labels, "test" is the part of the data that was held out.
+        if "test" in words and words & {"y", "label", "labels"}:
+            likely = {1}
+        own_subjects = self.names_subjects and not other.names_subjects and not other.bare
+        return (sure or likely) | ({1} if own_subjects else set())
 
     @property
     def names_subjects(self) -> bool:
@@ -73,11 +89,14 @@ class Side:
 
 
 def truth_side(rows: Side, columns: Side) -> str:
-    """`rows`, `columns`, or the empty text where the headings do not say."""
-    down, across = rows.truthfulness(), columns.truthfulness()
-    if down == across == 0 and not rows.bare and not columns.bare:
-        down, across = rows.names_subjects, columns.names_subjects
-    return "rows" if down > across else "columns" if across > down else ""
+    """`rows`, `columns`, or the empty text where the headings say nothing or contradict each other."""
+    for_rows = [*rows.hints(columns), *(-hint for hint in columns.hints(rows))]
+    sides = {"rows" if hint > 0 else "columns" for hint in for_rows}
+    # The truth is often a test too, so that word alone settles nothing unless it is all of a label, as in "Test +".
+    only_a_test = [*rows.hints(columns), *columns.hints(rows)] == [-1] and not any(
+        _tokens(side.labels[0]) - POSITIVE - NEGATIVE in ({"test"}, {"t"}) for side in (rows, columns)
+    )
+    return sides.pop() if len(sides) == 1 and not only_a_test else ""
 
 
 def _opposites(labels: tuple[str, str]) -> bool:
@@ -87,15 +106,16 @@ def _opposites(labels: tuple[str, str]) -> bool:
 
 def split_headings(cells: list[str], width: int, rows: tuple[str, ...], spaced: bool) -> tuple[str, tuple[str, ...]]:
     """The corner and the columns' labels. There are no labels if single spaces leave it unclear where each ends."""
-    if len(cells) >= width:
-        # R parts the corner from the first label by a single space.
-        corner, _, first = cells[-width].rpartition(" ")
-        if spaced and first in rows and cells[-width] not in rows:
-            cells = [*cells[:-width], corner, first, *cells[1 - width :]]
-        return " ".join(cells[:-width]), tuple(cells[-width:])
     words = " ".join(cells).split() if spaced else []
-    if len(words) == width or sorted(words[-width:]) == sorted(rows):
+    # R parts the corner and the labels by single spaces or by wider ones, as the counts under them need.
+    if words and sorted(words[-width:]) == sorted(rows):
         return " ".join(words[:-width]), tuple(words[-width:])
+    if len(words) == 3 and width == 2 and all(word.lower() in PLAIN for word in words[1:]):
+        return words[0], (words[1], words[2])
+    if len(cells) >= width:
+        return " ".join(cells[:-width]), tuple(cells[-width:])
+    if len(words) == width:
+        return "", tuple(words)
     for start in range(len(words) - 1 if width == 2 else 0):
         for middle in range(start + 1, len(words)):
             labels = " ".join(words[start:middle]), " ".join(words[middle:])

@@ -8,7 +8,7 @@ from fourfold.errors import InputError
 Line = list[str]
 MOST_CHARACTERS = 100_000
 _NUMBER = re.compile(r"[+−-]?\d[\d.,'’\s]*")
-_TOTAL = re.compile(r"(?i)((grand|row|column) )?(totals?|sum|all)\W*")
+_TOTAL = re.compile(r"(?i)((grand|row|column) )?((sub)?totals?|sum|all( \w+)?|pooled|overall|summary|combined)\W*")
 _RULE = re.compile(r"[\s|:+=_─━┼-]*[=_─━-]{3}[\s|:+=_─━┼-]*")
 # A share or a size in brackets, as in "35 (87.5%)" or "Diseased (n = 40)", or a share on its own.
 _ASIDE = re.compile(r"\((n ?= ?)?[\d.,%–\s-]+\)|(?<!\S)\d[\d.,]* ?%", re.IGNORECASE)
@@ -59,6 +59,9 @@ def lines_of(text: str, asides: bool = False) -> list[Line]:
     """Without blank lines and rules, and unless `asides` are wanted without shares and sizes in brackets."""
     if len(text) > MOST_CHARACTERS or "\0" in text:
         raise InputError("That is not a small table of counts. Rows of labels and scores are opened as data.")
+    if re.search(r"% ?\(n\)", text) or ("(%)" in text and not re.search(r"\d ?\(\d", text)):
+        raise InputError("Those look like percentages. Paste the counts, or enter them as published figures.")
+    text = re.sub(r"(?m)^(##|#>) ?|,? ?(n|No\.) \(%\)", "", text)
     text = text if asides else _ASIDE.sub("", text)
     separator = separator_of(text)
     lines = (_split(line, separator) for line in text.splitlines() if not _RULE.fullmatch(line))

@@ -40,7 +40,8 @@ def _printed_block(text: str) -> Block:
             return block
     raise InputError(
         f"That has {len(printed.body)} rows of {len(numbers_of(printed.body[-1]))} counts, and the extra ones are not "
-        "totals. A confusion matrix has as many rows as columns. Ordered categories go on Ratings."
+        "totals. A confusion matrix has as many rows as columns. Indeterminate results have a row of their own, "
+        "and ordered categories go on Ratings."
     )
 
 
@@ -101,13 +102,22 @@ def _class_names(block: Block, flags: list[bool]) -> tuple[str, str] | None:
     return " or ".join(positive), " or ".join(negative) if len(negative) < 3 else "the rest"
 
 
+def _contested(pasted: Pasted, block: Block) -> bool:
+    """caret takes the first class as positive unless told otherwise, so a "no" there may be a slip."""
+    usual = positive_of(block.rows.labels)
+    return (
+        not pasted.positive
+        and usual is not None
+        and printouts.stated_positive(pasted.text) == block.rows.labels[1 - usual]
+    )
+
+
 def _with_what_is_stated(pasted: Pasted, block: Block) -> Pasted:
     if block.rows.bare and block.columns.bare and len(block.counts) == 2:
         truth_in = pasted.truth_in or truth_side(block.rows, block.columns) or "columns"
         return replace(pasted, truth_in=truth_in, positive=pasted.positive or block.rows.labels[:1])
     stated = printouts.stated_positive(pasted.text)
-    # caret takes the first class as positive unless told otherwise, so its word is not taken against a plain "yes".
-    heeded = stated in block.rows.labels and positive_of(block.rows.labels) is None
+    heeded = stated in block.rows.labels and not _contested(pasted, block)
     return replace(
         pasted,
         truth_in=pasted.truth_in or truth_side(block.rows, block.columns),
@@ -123,7 +133,7 @@ def read_matrix(pasted: Pasted, classes: tuple[str, str] = ("Positive", "Negativ
     block = _block(pasted.text)
     refuse_unknown(pasted.positive, block.rows, block.columns)
     untouched, pasted = pasted == Pasted(pasted.text), _with_what_is_stated(pasted, block)
-    rows, columns = _positives(block, pasted.positive, classes)
+    rows, columns = (None, None) if _contested(pasted, block) else _positives(block, pasted.positive, classes)
     sides = (Answer(side, pasted.truth_in == side, replace(pasted, truth_in=side)) for side in ("rows", "columns"))
     choices = (
         Choice("The truth is in", "Is the truth in the rows or in the columns?", "truth-in", tuple(sides)),

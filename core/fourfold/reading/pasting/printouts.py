@@ -1,6 +1,7 @@
 """Printouts with a fixed form of their own."""
 
 import re
+from dataclasses import replace
 
 from fourfold.errors import InputError
 from fourfold.project.parsing import parse_count
@@ -14,6 +15,7 @@ CELL_NAMES = {
     "fp": r"fp|false[ _-]?pos(?:itives?)?",
     "tn": r"tn|true[ _-]?neg(?:atives?)?",
 }
+SEVERAL = "That names the counts of more than one table. Paste one at a time, or give each a row under TP, FN, FP, TN."
 _COUNT = r"(?<![\d.])(\d{1,3}(?:,\d{3})+|\d+)(?![\d%]|\.\d)"
 
 
@@ -31,7 +33,7 @@ def _found(text: str, form: str) -> dict[str, int] | None:
     if not all(counts.values()):
         return None
     if any(len(own) > 1 for own in counts.values()):
-        raise InputError("That names the counts of more than one table. Paste one at a time.")
+        raise InputError(SEVERAL)
     return {cell: parse_count(own.pop()) for cell, own in counts.items()}
 
 
@@ -50,6 +52,10 @@ def named_cells(text: str) -> dict[str, int] | None:
     """From text such as `TP = 35, FP = 10…` or `35 true positives…`."""
     after = _found(text, r"""\b(?:{name})\b(?: ?\([A-Z]{{2}}\))?["']?[ \t=:(|,]*(?:n ?= ?)?{count}""")
     before = _found(text, r"{count} ?\(?(?:{name})\b")
+    side_by_side = all(re.search(rf"(?im)^({name})\W+\d+[\t ,;]+\d+\s*$", text) for name in CELL_NAMES.values())
+    repeated = all(len(re.findall(rf"(?i)\b({name})\b", text)) > 1 for name in CELL_NAMES) and not (after or before)
+    if (side_by_side and not re.search(r"\d,\d{3}", text)) or repeated:
+        raise InputError(SEVERAL)
     if after and before and after != before:
         raise InputError("It is unclear whether each count goes with the name before it or after it. Use TP = 35.")
     return after or before or _under_names(text)
@@ -68,7 +74,11 @@ def nested_list(text: str) -> Block | None:
         return None
     counts = [re.findall(r"[\d.e+-]+", line) for line in re.findall(r"\[([^\[\]]*)\]", whole[0])]
     remark = "Read as scikit-learn prints it: the truth in rows, and the classes in sorted order."
-    return _square(counts, tuple(map(str, range(len(counts)))), remark)
+    block = _square(counts, tuple(map(str, range(len(counts)))), remark)
+    if re.search(r"(?i)\b(rows?|columns?)\b", text):
+        # A caption speaks of the layout, so the convention is not relied on.
+        return Block(block.counts, replace(block.rows, title=""), replace(block.columns, title=""))
+    return block
 
 
 def weka(text: str) -> Block | None:

@@ -1,5 +1,6 @@
 """A pasted table of ordered categories."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,9 +11,12 @@ from fourfold.reading.pasting.block import Block, Printed, numbers_of
 from fourfold.reading.pasting.headings import truth_side
 from fourfold.reading.pasting.lines import is_number, is_total
 from fourfold.reading.pasting.review import Answer, Choice, Review, positives_among, refuse_unknown
+from fourfold.reading.spelling import key
 
 SCALE = vocabulary.SCORE | vocabulary.TRUTH | {"grade", "category", "level", "stage", "result"}
 AS_THE_GRID = "No headings name the classes, so the positives are taken to come first, as in the grid."
+TOP_DOWN = "The categories score 1, 2, 3… from the top down."
+UNRATED = {"missing", "unknown", "not done", "not available", "na", "n/a", "nan"}
 MISSHAPEN = f"Paste 2 to {MAX_CATEGORIES} categories, each with a name if you like, its positives and its negatives."
 
 
@@ -45,6 +49,23 @@ def _across(printed: Printed) -> Block | None:
     return block.transposed() if block and len(block.counts[0]) > 2 else None
 
 
+def _in_order(block: Block) -> Block:
+    """Numbered categories that were sorted as text, 1, 10, 2, are put in order."""
+    names = block.rows.labels
+    if len(names) > 2 and all(re.fullmatch(r"[≥>≤<]=? ?[\d.]+", name) for name in names):
+        raise InputError("Those rows look cumulative. Each subject must be counted in one category only.")
+    if unrated := [name for name in names if key(name) in UNRATED]:
+        raise InputError(f'"{unrated[0]}" is not a point on the scale. Paste the table without it.')
+    if not all(map(str.isdecimal, names)) or list(map(int, names)) == sorted(map(int, names), reverse=True):
+        return block
+    order = sorted(range(len(names)), key=lambda at: int(names[at]))
+    return replace(
+        block,
+        counts=[block.counts[at] for at in order],
+        rows=replace(block.rows, labels=tuple(names[at] for at in order)),
+    )
+
+
 def _block(printed: Printed) -> Block:
     """With a row for each category."""
     down = printed.without_total_row(3)
@@ -53,7 +74,9 @@ def _block(printed: Printed) -> Block:
     block = (_across(printed) if wide else None) or down.block(2)
     if not block or not 2 <= len(block.counts) <= MAX_CATEGORIES:
         raise InputError(MISSHAPEN)
-    return block.transposed() if len(block.counts) == 2 and truth_side(block.rows, block.columns) == "rows" else block
+    if len(block.counts) == 2 and truth_side(block.rows, block.columns) == "rows":
+        block = block.transposed()
+    return _in_order(block)
 
 
 @lru_cache(maxsize=8)
@@ -86,7 +109,7 @@ def read_ratings(pasted: Pasted, classes: tuple[str, str] = ("Positive", "Negati
         return Review(None, tuple(choices), grid)
     first = flags.index(True)
     rows = tuple((name, str(line[first]), str(line[1 - first])) for name, line in zip(names, block.counts, strict=True))
-    remark = AS_THE_GRID if side.bare and not pasted.positive else ""
+    remark = AS_THE_GRID if side.bare and not pasted.positive else TOP_DOWN
     return Review(
         rows, tuple(choices), grid, remark, None if side.bare else (side.labels[first], side.labels[1 - first])
     )

@@ -1,8 +1,11 @@
 """A sheet with a row of four counts for each study."""
 
+import re
+
 from fourfold.errors import InputError
 from fourfold.limits import MAX_STUDIES
 from fourfold.project.typed import RowsAre, Studies, TypedTable
+from fourfold.reading.pasting.block import numbers_of
 from fourfold.reading.pasting.lines import Line, is_number, is_total, lines_of, separator_of
 from fourfold.reading.pasting.printouts import cell_named
 from fourfold.reading.vocabulary import word_set, words_of
@@ -22,7 +25,8 @@ def _headings(line: Line, spaced: bool) -> Line | None:
 
 def names_the_cells(start: str) -> bool:
     """Whether text starts as a sheet of studies does."""
-    return "\0" not in start and any(_headings(line, spaced=True) for line in lines_of(start.partition("\n")[0]))
+    headings = re.split(r"[\t,;]", start.partition("\n")[0].replace('"', ""))
+    return bool(_headings(headings, spaced=True))
 
 
 def _rows_are(headings: Line) -> RowsAre:
@@ -35,6 +39,7 @@ def _rows_are(headings: Line) -> RowsAre:
 def _aligned(line: Line, headings: Line, spaced: bool) -> Line:
     """In spaced print a name may have spaces in it, so the cells are matched to the headings from the right."""
     if spaced:
+        line = " ".join(line).split()
         start = max(len(line) - len(headings) + 1, 1)
         return [" ".join(line[:start]), *line[start:]] if not cell_named(headings[0]) else line[-len(headings) :]
     if any(line[len(headings) :]):
@@ -50,6 +55,13 @@ def _study(line: Line, headings: Line) -> TypedTable:
     return TypedTable(name.strip(), tuple(cells.get(cell, "") for cell in Counts._fields))
 
 
+def _without_sum(rows: tuple[TypedTable, ...]) -> tuple[TypedTable, ...]:
+    """A last row that has no name and adds up the others is not a study."""
+    *others, last = [row.counts() or () for row in rows] or [()]
+    is_sum = len(others) > 1 and not rows[-1].name and last == tuple(map(sum, zip(*others, strict=False)))
+    return rows[:-1] if is_sum else rows
+
+
 def limited(rows: tuple[TypedTable, ...]) -> tuple[TypedTable, ...]:
     if len(rows) > MAX_STUDIES:
         raise InputError(f"That makes {len(rows):,} studies. The limit is {MAX_STUDIES}.")
@@ -63,8 +75,14 @@ def read_studies(text: str) -> Studies | None:
         if headings := _headings(line, spaced):
             body = [own for own in lines[at + 1 :] if not is_total(own[0]) and any(map(is_number, own))]
             # R and pandas print no heading over the names of the rows.
-            if body and all(len(own) > len(headings) for own in body) and cell_named(headings[0]):
+            if (
+                body
+                and all(len(" ".join(own).split() if spaced else own) > len(headings) for own in body)
+                and cell_named(headings[0])
+            ):
                 headings = ["", *headings]
-            rows = tuple(_study(_aligned(own, headings, spaced), headings) for own in body)
+            if spaced and len({len(numbers_of(own)) for own in body}) > 1:
+                raise InputError("The rows differ in how many numbers they have. Paste them from a spreadsheet.")
+            rows = _without_sum(tuple(_study(_aligned(own, headings, spaced), headings) for own in body))
             return Studies(limited(rows), _rows_are(headings)) if rows else None
     return None
