@@ -168,7 +168,9 @@ class Soak:
             if app.document.analysis.pending and project.uses("studies"):
                 return
             fresh = leading_figures(finish(project.with_settings(resamples=0)))
-            assert app.headline() == {e.name: display.parts(e.result, e.style)[0] for e in fresh}
+            shown = leading_figures(app.document.shown)
+            assert [e.result.value for e in shown] == [e.result.value for e in fresh]
+            assert app.headline() == {e.name: display.parts(e.result, e.style)[0] for e in shown}
             self.checked += 1
 
     def close_during_work(self):

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from fourfold.errors import InputError
 from fourfold.project import parsing
 from fourfold.project.typed import TypedTable
-from fourfold.stats.curve.auc import AUC_INTERVALS, delong_interval
+from fourfold.stats.curve.auc import AUC_INTERVALS, auc_interval
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.cutoffs import choose
 from fourfold.stats.resampling import bootstrap
@@ -59,11 +59,11 @@ class Roc:
     def ks(self) -> float:
         return self._curve.ks
 
-    def auc_interval(self, method: str = "logit", level: float = 0.95, resamples: int = 2000, seed: int = 1) -> Result:
-        """`method` is "logit", "wald" or "bootstrap"; only the last uses `resamples` and `seed`."""
+    def auc_interval(self, method: str = "wilson", level: float = 0.95, resamples: int = 2000, seed: int = 1) -> Result:
+        """`method` is "wilson", "logit", "wald" or "bootstrap"; only the last uses `resamples` and `seed`."""
         level = parsing.parse_level(str(level))
         if _one_of(method, AUC_INTERVALS) != "bootstrap":
-            return delong_interval(self._curve, level, method == "wald")
+            return auc_interval(self._curve, level, method)
         plan = bootstrap.Plan(parsing.parse_resamples(str(resamples)), parsing.parse_count(str(seed)))
         if not plan.resamples:
             raise InputError("A bootstrap interval needs resamples.")

@@ -42,9 +42,9 @@ def test_a_notice_that_appears_moves_nothing(app):
     view = app.tab("cutoff").roc
     place = view.mapTo(app.window, view.rect().center())
     assert not app.results.notices.isVisible()
-    app.drag(view, (0.5, 0.9), (0.95, 1))
-    app.pump()
-    assert "larger class" in app.results.notices.text.text() and app.results.notices.isVisible()
+    app.pick(app.inputs.cutoff.direction, True)
+    app.wait()
+    assert "below 0.5" in app.results.notices.text.text() and app.results.notices.isVisible()
     assert view.mapTo(app.window, view.rect().center()) == place
 
 

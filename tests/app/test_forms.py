@@ -133,8 +133,11 @@ def test_indeterminate_results_and_names(app, tmp_path):
         app.type(app.inputs.settings.controls[key].entry, text)
     text = " ".join(saved_and_exported(app, tmp_path).split())
     # 35/44 and 50/66; 39/44 and 56/66.
-    assert "all wrong gives 79.5% and 75.8%, and as all right 88.6% and 84.8%" in text
-    assert "Ultrasound was evaluated for appendicitis against histology. Of 100 subjects, 40 had appendicitis" in text
+    assert (
+        "wrong gives sensitivity 79.5% and specificity 75.8%, and as right sensitivity 88.6% and specificity 84.8%"
+        in text
+    )
+    assert "Ultrasound was evaluated for appendicitis against histology. Of 100 subjects with a definite result" in text
     assert "Ultrasound positive" in text and '"Positive"' not in text
 
 

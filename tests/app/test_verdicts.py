@@ -103,7 +103,7 @@ def test_the_brier_score_and_the_slope_have_their_textbook_errors(command):
     truth, p = (table["diagnosis"] == "malignant").to_numpy(), table["p_logistic"].to_numpy()
     run = wisconsin(command, "--score=p_logistic", "--resamples=0")
     losses = (truth - p) ** 2
-    factor = math.exp(Z * stats.sem(losses) / losses.mean())
+    factor = math.exp(Z * math.sqrt(stats.sem(losses) ** 2 + 0.25 / len(p) / (len(p) - 1)) / losses.mean())
     assert run.limits("brier") == near([losses.mean() / factor, losses.mean() * factor])
     fit = WDBC["probabilities"]["p_logistic"]
     design = np.column_stack([np.ones(len(p)), special.logit(p)])

@@ -50,8 +50,6 @@ def test_other_intervals_match_the_peers(table):
             assert limits(results[key]) == near(want, rel=1e-7 if full else 1e-3), key
     if expected.get("youden_newcombe"):
         assert limits(results["youden_j"]) == near(expected["youden_newcombe"], rel=1e-7)
-    if expected.get("kappa") and results["kappa"].method == "Fleiss-Cohen-Everitt":
-        assert limits(results["kappa"]) == near(np.clip(expected["kappa"], -1, 1).tolist(), abs=1e-6)
     assert results["accuracy"].lower is not None
 
 
@@ -102,7 +100,8 @@ def test_a_formula_gives_the_same_for_arrays_as_for_one_table():
 
 
 def test_predictive_values_follow_mercaldos_logit():
-    ppv, npv = predictive_values(fourfold.evaluate_counts(tp=90, fn=10, fp=16, tn=184), 0.02)
+    table = fourfold.evaluate_counts(tp=90, fn=10, fp=16, tn=184)
+    ppv, npv = predictive_values(table["lr_positive"], table["lr_negative"], 0.02)
     z = stats.norm.ppf(0.975)
     for result, odds, variance in (
         (ppv, 0.9 * 0.02 / (0.08 * 0.98), 0.1 / 0.9 / 100 + 0.92 / 0.08 / 200),

@@ -18,6 +18,7 @@ from fourfold.stats.calibration.calibration import calibrate, net_benefit
 from fourfold.stats.curve.comparison import paired_variances, unpaired_delong
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.cutoffs import Request, choose
+from fourfold.stats.curve.points import other_rate
 from fourfold.stats.curve.steps import PartialRange
 from fourfold.stats.resampling import bootstrap
 from support import CELLS, limits, near, project_of, reference, reference_file
@@ -60,7 +61,7 @@ def test_curve_figures_match_the_peers(dataset, column):
     assert curve.auc_variance == near(expected["delong_variance"])
     assert limits(c.auc) == near(expected["delong_ci95"], rel=1e-7)
     assert curve.mann_whitney.value == near(expected["mann_whitney"]["p"], rel=1e-6, abs=0)
-    assert curve.steps.sensitivity_at(np.array([0.1]))[0] == near(expected["sensitivity_at_specificity_90"])
+    assert other_rate(curve, "specificity", 0.9) == near(expected["sensitivity_at_specificity_90"])
     for axis, areas in expected["partial_auc"].items():
         span = PartialRange(axis, 0.8, 1)
         assert [raw := curve.steps.partial_auc(span), span.standardise(raw)] == near([areas["raw"], areas["mcclish"]])
@@ -86,11 +87,9 @@ def test_bootstrap_intervals_match_proc(dataset, column):
     c = analysed(
         dataset, column, auc_interval="bootstrap", resamples=10_000, partial=PartialRange("specificity", 0.8, 1)
     ).focus
-    band = [end[20] for end in c.scored.replicates.band.limits(0.95)]
     found = {
         "auc": limits(c.auc),
         "partial_auc_specificity_raw": limits(c.partial_auc()[0]),
-        "sensitivity_at_specificity_90": band,
     }
     for key, interval in found.items():
         expected = dataset["markers"][column]["bootstrap"][key]
@@ -99,7 +98,7 @@ def test_bootstrap_intervals_match_proc(dataset, column):
 
 @pytest.mark.parametrize("pair", WDBC["paired_delong"], ids=lambda pair: pair["a"])
 def test_paired_delong_matches_proc(pair):
-    difference, p = contrasts(analysed(WDBC, pair["a"], pair["b"]))[0].pairs[pair["a"], pair["b"]]
+    difference, p = contrasts(analysed(WDBC, pair["a"], pair["b"], auc_interval="wald"))[0].pairs[pair["a"], pair["b"]]
     assert [difference.value, *limits(difference)] == near([pair["difference"], *pair["ci95"]], rel=1e-7)
     assert p.value == near(pair["p"], rel=1e-6, abs=0)
 
@@ -115,7 +114,7 @@ def test_calibration_matches_the_peers(column):
         [expected["intercept_slope_fixed"], expected["joint_slope"]], abs=1e-6
     )
     assert fit.spiegelhalter_p.value == near(expected["spiegelhalter_p"], rel=1e-6)
-    assert [list(b) for b in fit.bins] == [
+    assert [[round(10 * b.low), b.subjects, b.events, b.mean_predicted] for b in fit.bins] == [
         near([b["bin"], b["n"], b["events"], b["mean_predicted"]]) for b in expected["reliability_bins"]
     ]
     for point in expected["net_benefit"]:
@@ -239,14 +238,12 @@ def test_pooled_resampling_agrees_with_the_exact_bootstrap(monkeypatch):
     for most in (bootstrap.EXACT_STEPS, 10**9):
         monkeypatch.setattr(bootstrap, "EXACT_STEPS", most)
         runs.append(
-            (bootstrap.resample_curve(curve, plan), bootstrap.resample_cutoff(curve, choose(curve, Request()), plan))
+            (bootstrap.resample_auc(curve, plan), bootstrap.resample_cutoff(curve, choose(curve, Request()), plan))
         )
     (pooled, pooled_cutoff), (exact, exact_cutoff) = runs
-    assert "pooled" in pooled.auc.method and "pooled" not in exact.auc.method
-    pairs = [(getattr(pooled, key), getattr(exact, key)) for key in ("auc", "average_precision", "ks")]
-    for rough, fine in [*pairs, (pooled_cutoff.cutoffs, exact_cutoff.cutoffs)]:
-        low, high = fine.limits(0.95)
-        assert list(rough.limits(0.95)) == near([low, high], abs=0.08 * (high - low))
+    assert "pooled" in pooled.method and "pooled" not in exact.method
+    low, high = exact.limits(0.95)
+    assert list(pooled.limits(0.95)) == near([low, high], abs=0.08 * (high - low))
     optimism = [run.sensitivity_optimism + run.specificity_optimism for run in (pooled_cutoff, exact_cutoff)]
     assert optimism[0] == near(optimism[1], abs=0.001)
 

@@ -7,6 +7,8 @@ from scipy import optimize, special, stats
 from fourfold.stats.table.counts import Counts
 from fourfold.stats.table.pooling import pool
 
+NEW_STUDY = 1 + (1 + 10**0.5) / 20
+
 
 def simulated(studies, size, between, seed=1):
     generator = np.random.default_rng(seed)
@@ -31,7 +33,7 @@ def test_very_large_studies_give_the_mean_and_covariance_of_their_logits(large):
 
 def test_the_regions_the_curve_and_the_predictions_follow_their_definitions(large):
     fit, means, between = large
-    for predicting, spread in ((False, between / 20), (True, between * 1.05)):
+    for predicting, spread in ((False, between / 20), (True, between * NEW_STUDY)):
         fpr, tpr = fit.region(0.95, predicting)
         offsets = special.logit(np.array([tpr, 1 - fpr])).T - means
         distances = np.einsum("ij,jk,ik->i", offsets, np.linalg.inv(spread), offsets)
@@ -41,7 +43,7 @@ def test_the_regions_the_curve_and_the_predictions_follow_their_definitions(larg
         means[0] + deviations[0], rel=1e-2
     )
     assert special.logit(fit.predicted(1, 0.95).upper) == pytest.approx(
-        means[1] + stats.t.ppf(0.975, 18) * deviations[1] * 1.05**0.5, rel=1e-2
+        means[1] + stats.t.ppf(0.975, 18) * deviations[1] * NEW_STUDY**0.5, rel=1e-2
     )
 
 
@@ -54,7 +56,7 @@ def test_ratio_limits_match_a_numerical_delta_method(large):
     }
     for key, log_ratio in ratios.items():
         slope = optimize.approx_fprime(fit.means, log_ratio, 1e-7)
-        upper = np.exp(log_ratio(fit.means) + stats.norm.ppf(0.975) * np.sqrt(slope @ fit.covariance @ slope))
+        upper = np.exp(log_ratio(fit.means) + stats.t.ppf(0.975, 19) * np.sqrt(slope @ fit.covariance @ slope))
         assert fit.ratios(0.95)[key].upper == pytest.approx(upper, rel=1e-5)
 
 

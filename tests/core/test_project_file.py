@@ -55,7 +55,9 @@ def test_format_1_opens_whole():
     assert [(t.name, t.counts()) for t in project.tables] == [("Rapid", (7, 3, 2, 11)), ("Lab", (9, 1, 1, 12))]
     assert (project.classes, project.ratings.rows) == (("Sick", "Well"), (("low", "1", "8"), ("high", "6", "2")))
     span = PartialRange("specificity", 0.8, 1)
-    assert project.settings == Settings(None, None, None, 0.9, "jeffreys", "wald", 500, 7, 0.02, span, True, False)
+    assert project.settings == Settings(
+        None, None, None, 0.9, "jeffreys", "wald", 500, 7, 0.02, span, specificity_axis=True
+    )
     assert project.report == ReportOptions("Title", "Author", "Notes", "Letter", ("ranking",))
     assert (project.rating_options, project.options[0]) == (
         Options(cutoff="2"),

@@ -87,7 +87,9 @@ def test_the_rating_table_gives_the_published_auc_and_each_categorys_ratio():
 
 def test_a_prevalence_gives_the_sentence_in_people():
     text = " ".join(report_text(build_report(finish(typed((90, 10, 8, 92)).with_settings(prevalence=0.02)))).split())
-    assert "Of 1,000 people tested, 96 test positive, and 18 of them have the condition." in text
+    assert "Of 1,000 people tested, about 96 test positive, and 18 of them have the condition." in text
+    # Wilson: 10/100 gives 5.5% to 17.4% of 20 people, and 8/100 gives 4.1% to 15.0% of 980.
+    assert "1 to 4 are missed and 40 to 147 are false alarms" in text
 
 
 def test_typed_tables_are_compared_as_independent_samples():
@@ -202,7 +204,7 @@ def test_moving_the_cutoff_or_the_level_redoes_nothing_slow():
     project, store = project_of("truth,score\n1,3\n1,1\n0,2\n0,0\n").with_settings(resamples=100), Store()
     curve = finish(project, store).focus.scored.curve
     moved = analyse(project.with_options(0, cutoff="chosen:2").with_settings(level=0.9), store)
-    assert moved.pending == () and moved.focus.scored.curve is curve and moved.focus.scored.replicates
+    assert moved.pending == () and moved.focus.scored.curve is curve
 
 
 def test_the_threshold_table_has_every_cutoff_as_the_metrics_give_it():
@@ -237,5 +239,5 @@ def test_a_users_text_never_becomes_a_formula_or_markup():
     cells = [cell for text in (csv_text(results), *texts) for row in csv.reader(io.StringIO(text)) for cell in row]
     cells += [cell for table in tables for cell in for_pasting(table)[0].replace("\n", "\t").split("\t")]
     assert all(f"'{HOSTILE}" in text for text in (csv_text(results), *texts))
-    assert [cell for cell in cells if cell[:1] in tuple("=+-@") and not cell[1:2].isdigit()] == []
+    assert [cell for cell in cells if cell[:1] in tuple("=+-@") and not cell[1:2].isdigit() and cell != "-inf"] == []
     assert not any("<b>" in for_pasting(table)[1] for table in tables)

@@ -5,7 +5,7 @@ pending tasks. `finish` runs them all.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -19,10 +19,13 @@ from fourfold.errors import InputError
 from fourfold.parallel import Progress, unwatched
 from fourfold.project.parsing import parse_cutoff
 from fourfold.project.project import Project
+from fourfold.project.settings import Settings
 from fourfold.sample.ratings import rating_sample
 from fourfold.sample.sample import Groups, Marker, Sample
 from fourfold.stats.calibration.calibration import calibrate
+from fourfold.stats.curve.auc import partial_share
 from fourfold.stats.curve.cutoffs import FIXED, RULES, Cutoff, Request, choose
+from fourfold.stats.curve.summaries import precision_share
 from fourfold.stats.resampling import bootstrap
 
 # Up to this many scores, everything but resampling takes a few milliseconds.
@@ -37,6 +40,41 @@ def _check_limits(marker: Marker, cutoff: float) -> None:
                 f"Values written {sign}{limit:g} could lie on either side of a cut-off of {cutoff:g}. "
                 f"Choose a cut-off within the measured range.",
             )
+
+
+def _estimates(
+    column: Scored, own: Hashable, settings: Settings, requests: Requests, calibrated: bool
+) -> dict[str, Any]:
+    """Fields of `Scored` that take a pass over the curve."""
+    curve, prevalence, span, found = column.curve, settings.prevalence, settings.partial, {}
+
+    def ask(compute: Callable[..., Any], *arguments: Hashable) -> Any:
+        return requests.get((compute, own, arguments), "estimating", lambda _: compute(curve, *arguments))
+
+    if calibrated:
+        found["calibration"] = ask(calibrate, prevalence, settings.bins)
+        found["sample_calibration"] = ask(calibrate, None, settings.bins) if prevalence else None
+    if prevalence:
+        found["precision"] = ask(precision_share, prevalence)
+    if span:
+        found["partial"] = ask(partial_share, span)
+    return found
+
+
+def _replicates(column: Scored, own: Hashable, settings: Settings, requests: Requests) -> dict[str, Any]:
+    plan, found = bootstrap.Plan(settings.resamples, settings.seed), {}
+
+    def ask(resample: Callable[..., Any], *arguments: Hashable) -> Any:
+        return requests.get((resample, own, arguments), "resampling", partial(resample, column.curve, *arguments))
+
+    if column.cutoff.request.kind in RULES:
+        found["cutoff_replicates"] = ask(bootstrap.resample_cutoff, column.cutoff, plan)
+    if settings.auc_interval == "bootstrap":
+        found["replicates"] = ask(bootstrap.resample_auc, plan)
+        found["partial_replicates"] = (
+            ask(bootstrap.resample_partial, settings.partial, plan) if settings.partial else None
+        )
+    return found
 
 
 def _column(
@@ -67,27 +105,8 @@ def _column(
         "group_curves": {grouping: found for grouping, found in by_group.items() if found is not None}
     }
     if not marker.predicted and not settings.no_reference:
-        plan, span = bootstrap.Plan(settings.resamples, settings.seed), settings.partial
-        if options.probabilities and column.in_unit_range:
-            slow["calibration"] = get(("calibration", own), "estimating", lambda _: calibrate(curve))
-        if span:
-            slow["partial_area"] = get(
-                ("area", own, span), "estimating", lambda _: float(curve.steps.partial_auc(span))
-            )
-        if plan.resamples:
-            slow["replicates"] = get(
-                ("band", own, plan), "resampling", lambda p: bootstrap.resample_curve(curve, plan, p)
-            )
-        if plan.resamples and request.kind in RULES:
-            slow["cutoff_replicates"] = get(
-                ("optimism", own, request, plan),
-                "resampling",
-                lambda p: bootstrap.resample_cutoff(curve, cutoff, plan, p),
-            )
-        if plan.resamples and span:
-            slow["partial_replicates"] = get(
-                ("partial", own, span, plan), "resampling", lambda p: bootstrap.resample_partial(curve, span, plan, p)
-            )
+        slow |= _estimates(column, own, settings, requests, options.probabilities and column.in_unit_range)
+        slow |= _replicates(column, own, settings, requests) if settings.resamples else {}
     return replace(column, **slow)
 
 
@@ -95,12 +114,17 @@ def _compared(results: Results, sample: Sample, columns: list[Scored], requests:
     signs, cutoffs = tuple(c.curve.sign for c in columns), tuple(c.cutoff.value for c in columns)
     ranked = {index: column.curve for index, column in enumerate(columns) if not column.marker.predicted}
     tested = len(ranked) > 1 and not results.settings.no_reference
+    settings = results.settings
+    asked = curves.Asked(settings.level, settings.prevalence, settings.partial, results.matched_specificity)
     return replace(
         results,
         overlaps=requests.get(
             ("overlaps", signs, cutoffs), "estimating", lambda _: curves.overlaps(sample, signs, cutoffs)
         ),
         areas=requests.get(("areas", signs), "estimating", partial(curves.paired_areas, sample, ranked))
+        if tested
+        else None,
+        rankings=requests.get(("rankings", signs, asked), "estimating", partial(curves.rankings, sample, ranked, asked))
         if tested
         else None,
     )

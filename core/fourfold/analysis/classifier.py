@@ -8,16 +8,24 @@ from fourfold.project.design import Grouping
 from fourfold.project.settings import Settings
 from fourfold.sample.sample import Marker
 from fourfold.stats.calibration.calibration import Calibration
-from fourfold.stats.curve.auc import delong_interval
+from fourfold.stats.curve.auc import AUC_INTERVALS, auc_interval, thin_range
 from fourfold.stats.curve.curve import Curve
+from fourfold.stats.curve.cutoff_limits import cutoff_interval
 from fourfold.stats.curve.cutoffs import FIXED, RULES, Cutoff
+from fourfold.stats.curve.points import WITH_CUTOFF, other_limits
+from fourfold.stats.curve.steps import PartialRange
+from fourfold.stats.curve.summaries import PRECISION_METHOD, precision_share
+from fourfold.stats.numeric import critical_z
 from fourfold.stats.resampling import bootstrap
-from fourfold.stats.resampling.bootstrap import CurveReplicates, CutoffReplicates, Replicates
-from fourfold.stats.result import Result, estimate, undefined
+from fourfold.stats.resampling.bootstrap import CutoffReplicates, Replicates
+from fourfold.stats.result import Result, estimate, undefined, widened
 from fourfold.stats.table.counts import Counts
-from fourfold.stats.table.evaluation import Evaluation, evaluate
+from fourfold.stats.table.evaluation import TESTS, Evaluation, evaluate
+from fourfold.stats.table.proportions import Share
 
 RESAMPLING = "resampling…"
+COMPUTING = "computing…"
+CHOSEN_HERE = "a test does not hold at a cut-off that was chosen on the same data"
 NOT_RESAMPLED = "no interval: resampling is off"
 
 
@@ -26,12 +34,14 @@ class Group:
     name: str
     curve: Curve
     evaluation: Evaluation
+    method: str
+    """Of the AUC's interval. Groups are not resampled."""
 
     @cached_property
     def auc(self) -> Result:
         if not self.curve.has_both_classes:
             return undefined(f"the group has no {'negatives' if self.curve.positives.size else 'positives'}")
-        return delong_interval(self.curve, self.evaluation.level)
+        return auc_interval(self.curve, self.evaluation.level, "logit" if self.method == "bootstrap" else self.method)
 
 
 @dataclass(frozen=True)
@@ -43,8 +53,13 @@ class Scored:
     cutoff: Cutoff
     group_curves: dict[Grouping, dict[str, Curve]] = field(default_factory=dict)
     calibration: Calibration | None = None
-    partial_area: float | None = None
-    replicates: CurveReplicates | None = None
+    sample_calibration: Calibration | None = None
+    """At the sample's own prevalence, when another has been entered."""
+    precision: Share | None = None
+    """Average precision at the entered prevalence."""
+    partial: Share | None = None
+    """The partial area over the width of its range."""
+    replicates: Replicates | None = None
     partial_replicates: Replicates | None = None
     cutoff_replicates: CutoffReplicates | None = None
 
@@ -110,49 +125,89 @@ class Classifier:
             note = single.note or "single-point figure: it equals balanced accuracy"
             return Result(single.value, single.lower, single.upper, single.method, note)
         if settings.auc_interval != "bootstrap":
-            return delong_interval(scored.curve, settings.level, settings.auc_interval == "wald")
+            return auc_interval(scored.curve, settings.level, settings.auc_interval)
         if scored.replicates:
-            return bootstrap.auc_interval(scored.curve, scored.replicates.auc, settings.level)
+            return bootstrap.auc_interval(scored.curve, scored.replicates, settings.level)
         return self._resampled(scored.curve.auc, None)
 
-    def curve_figure(self, key: str) -> Result:
-        """`average_precision` or `ks`."""
+    def average_precision(self, at_prevalence: bool = False) -> Result:
         assert self.scored
-        replicates = self.scored.replicates
-        return self._resampled(getattr(self.scored.curve, key), getattr(replicates, key) if replicates else None)
+        share = self.scored.precision if at_prevalence else precision_share(self.scored.curve)
+        return share.result(self.settings.level, PRECISION_METHOD) if share else undefined(COMPUTING)
+
+    def _partial_area(self, scored: Scored, share: Share, span: PartialRange) -> Result:
+        area = share.value * span.width
+        if self.settings.auc_interval == "bootstrap":
+            return self._resampled(area, scored.partial_replicates)
+        if thin := thin_range(scored.curve, span):
+            return Result(area, note=thin)
+        below, above = share.reach(critical_z(self.settings.level))
+        return estimate(
+            area, (area - below * span.width, area + above * span.width), AUC_INTERVALS["wilson"], (0, span.width)
+        )
 
     def partial_auc(self) -> tuple[Result, Result] | None:
         """Raw and standardised."""
         scored, span = self.scored, self.settings.partial
-        if not scored or not span or scored.partial_area is None:
+        if not scored or not span or not scored.partial:
             return None
-        raw = self._resampled(scored.partial_area, scored.partial_replicates)
+        raw = self._partial_area(scored, scored.partial, span)
         value, lower, upper = (None if x is None else span.standardise(x) for x in (raw.value, raw.lower, raw.upper))
         below = "the curve is below the chance line here" if value is not None and value < 0.5 else ""
         return raw, Result(value, lower, upper, raw.method, raw.note or below)
 
     def cutoff_result(self) -> Result:
         assert self.scored
-        value, replicates = self.scored.cutoff.value, self.scored.cutoff_replicates
         if self.scored.cutoff.request.kind not in RULES:
-            return Result(value, note="no interval: no rule chose it")
-        if replicates and replicates.usable:
-            return estimate(value, replicates.cutoffs.limits(self.settings.level), replicates.cutoffs.method)
-        return Result(value, note="no resample met the target") if replicates else self._resampled(value, None)
+            return Result(self.scored.cutoff.value, note="no interval: no rule chose it")
+        return cutoff_interval(self.scored.curve, self.scored.cutoff, self.settings.level)
+
+    @cached_property
+    def _cautious(self) -> Evaluation | None:
+        """Of the table with its optimism taken out in full, once resampling has found it."""
+        replicates = self.scored and self.scored.cutoff_replicates
+        if not replicates or not replicates.usable:
+            return None
+        return evaluate(replicates.cautious(self.counts), self.settings.level, self.settings.interval)
+
+    @property
+    def _is_corrected(self) -> bool:
+        scored, settings = self.scored, self.settings
+        return bool(scored and scored.cutoff.request.kind in RULES and settings.resamples and not settings.no_reference)
+
+    def metric(self, key: str) -> Result:
+        """A metric or a test of the table, allowing for a cut-off that these data chose."""
+        if not self.scored or not self.scored.data_driven:
+            return self.evaluation[key]
+        if key in TESTS:
+            return undefined(CHOSEN_HERE)
+        request, found = self.scored.cutoff.request, self.evaluation[key]
+        if {request.kind, key} == {"sensitivity", "specificity"}:
+            found = widened(
+                found, other_limits(self.scored.curve, request.kind, request.number, self.settings.level), WITH_CUTOFF
+            )
+        if key == request.kind and self._is_corrected:
+            # A high target puts the rate so near 100% that only the exact interval reaches far enough.
+            exact = evaluate(self.counts, self.settings.level, "clopper-pearson")[key]
+            found = widened(found, (exact.lower, exact.upper), exact.method)
+        if not self._is_corrected or key == "prevalence" or found.value is None:
+            return found
+        if not self.scored.cutoff_replicates:
+            return Result(found.value, note=RESAMPLING)
+        other = self._cautious[key] if self._cautious else found
+        return widened(found, (other.lower, other.upper), f"{found.method}, widened for optimism")
 
     def corrected(self, key: str) -> Result | None:
         """`sensitivity` or `specificity` less its optimism, for a rule's cut-off when resampling is on."""
-        scored = self.scored
-        if not scored or scored.cutoff.request.kind not in RULES or not self.settings.resamples:
+        if not self.scored or not self._is_corrected:
             return None
-        replicates, apparent = scored.cutoff_replicates, self.evaluation[key]
+        replicates, observed = self.scored.cutoff_replicates, self.metric(key)
         if not replicates or not replicates.usable:
             return undefined("no resample met the target" if replicates else RESAMPLING)
-        optimism = getattr(replicates, f"{key}_optimism")
-        value, lower, upper = (x - optimism for x in (apparent.value, apparent.lower, apparent.upper))
+        value = observed.value - getattr(replicates, f"{key}_optimism")
         missed = self.settings.resamples - replicates.usable
         note = f"{missed:,} resamples could not meet the target" if missed else ""
-        return estimate(value, (lower, upper), f"{apparent.method} less bootstrap optimism", (0, 1), note)
+        return estimate(value, (observed.lower, observed.upper), observed.method, (0, 1), note)
 
     @cached_property
     def groups(self) -> dict[Grouping, tuple[Group, ...]]:
@@ -165,7 +220,12 @@ class Classifier:
         for grouping, curves in self.column.group_curves.items():
             prefix = f"{grouping.column}: " if any(uses[name] > 1 for name in curves) else ""
             found[grouping] = tuple(
-                Group(prefix + name, curve, evaluate(curve.counts_at(cutoff).whole(), level, interval))
+                Group(
+                    prefix + name,
+                    curve,
+                    evaluate(curve.counts_at(cutoff).whole(), level, interval),
+                    self.settings.auc_interval,
+                )
                 for name, curve in curves.items()
             )
         return found

@@ -2,18 +2,22 @@
 
 from itertools import combinations
 
-from fourfold.analysis.classifier import Classifier
+from fourfold.analysis.classifier import CHOSEN_HERE, COMPUTING, Classifier
 from fourfold.analysis.contrast import Contrast
-from fourfold.analysis.measure import Measure
+from fourfold.analysis.measure import Measure, Style, stated
 from fourfold.analysis.metrics import rate_keys
 from fourfold.analysis.results import Results
-from fourfold.stats.curve.comparison import Difference, paired_delong
-from fourfold.stats.result import Result, undefined
+from fourfold.sentences import percent
+from fourfold.stats.curve.comparison import paired_auc_difference
+from fourfold.stats.curve.differences import Difference
+from fourfold.stats.curve.points import WITH_CUTOFF, other_limits, other_rate
+from fourfold.stats.result import Result, estimate, undefined
 from fourfold.stats.table.counts import Counts
 from fourfold.stats.table.metrics import ALL_METRICS
 from fourfold.stats.table.proportions import independent_difference, paired_difference
 from fourfold.stats.table.significance import fisher, mcnemar
 
+UNSHARED = Difference(*[undefined("the two do not share rows of both classes")] * 2)
 MAYBE_PAIRED = "the tables have the same class sizes, and it has not been said whether the subjects are the same"
 
 
@@ -32,10 +36,10 @@ def _independent(results: Results, a: Classifier, b: Classifier, side: int) -> D
     (right_a, wrong_a), (right_b, wrong_b) = ((n.tn, n.fp) if side else (n.tp, n.fn) for n in (a.counts, b.counts))
     if not (right_a + wrong_a and right_b + wrong_b):
         return Difference(*[undefined(f"a table has no {'negatives' if side else 'positives'}")] * 2)
-    estimate = independent_difference(right_a, right_a + wrong_a, right_b, right_b + wrong_b, a.settings.level)
+    found = independent_difference(right_a, right_a + wrong_a, right_b, right_b + wrong_b, a.settings.level)
     if _maybe_paired(results, a, b):
-        return Difference(Result(estimate.value, note=MAYBE_PAIRED), undefined(MAYBE_PAIRED))
-    return Difference(estimate, fisher(Counts(right_a, wrong_a, right_b, wrong_b)))
+        return Difference(Result(found.value, note=MAYBE_PAIRED), undefined(MAYBE_PAIRED))
+    return Difference(found, fisher(Counts(right_a, wrong_a, right_b, wrong_b)))
 
 
 def _paired(results: Results, a: Classifier, b: Classifier, side: int) -> Difference:
@@ -45,14 +49,47 @@ def _paired(results: Results, a: Classifier, b: Classifier, side: int) -> Differ
         return Difference(*[undefined(f"the two share no {'negatives' if side else 'positives'}")] * 2)
     # Among negatives a right call is a negative one, which turns the table round.
     both, only_a, only_b, neither = overlap[::-1] if side else overlap
-    return Difference(paired_difference(both, only_a, only_b, neither, a.settings.level), mcnemar(only_a, only_b))
+    found = paired_difference(both, only_a, only_b, neither, a.settings.level)
+    if any(c.scored and c.scored.data_driven for c in (a, b)):
+        return Difference(Result(found.value, note=CHOSEN_HERE), undefined(CHOSEN_HERE))
+    return Difference(found, mcnemar(only_a, only_b))
 
 
 def _areas(results: Results, a: Classifier, b: Classifier) -> Difference:
     assert results.areas is not None
     if not (areas := results.areas.get((a.index, b.index))):
-        return Difference(*[undefined("the two do not share rows of both classes")] * 2)
-    return paired_delong(areas, results.settings.level)
+        return UNSHARED
+    return paired_auc_difference(areas, results.settings.level, results.settings.auc_interval)
+
+
+def ranking_terms(results: Results) -> dict[str, tuple[str, Style]]:
+    """The name and style of each figure, besides AUC, on which curves are compared."""
+    settings = results.settings
+    at = f" at {percent(settings.prevalence)} prevalence" if settings.prevalence else ""
+    terms: dict[str, tuple[str, Style]] = {"average_precision": (f"average precision{at}", "index")}
+    if settings.partial:
+        terms["partial_auc"] = "partial AUC", "index"
+    return terms | {
+        "matched_sensitivity": (f"sensitivity at {percent(results.matched_specificity)} specificity", "points")
+    }
+
+
+def ranking_figures(results: Results, c: Classifier) -> dict[str, Measure]:
+    """One classifier's own figures under `ranking_terms`. They are blank for predicted labels."""
+    terms = ranking_terms(results)
+    if not c.scored:
+        return {key: stated(key, name, "", c.name) for key, (name, _) in terms.items()}
+    curve, specificity, partial = c.scored.curve, results.matched_specificity, c.partial_auc()
+    limits = other_limits(curve, "specificity", specificity, c.settings.level)
+    found = {
+        "average_precision": c.average_precision(bool(c.settings.prevalence)),
+        "partial_auc": partial[0] if partial else undefined(COMPUTING),
+        "matched_sensitivity": estimate(other_rate(curve, "specificity", specificity), limits, WITH_CUTOFF, (0, 1)),
+    }
+    return {
+        key: Measure(key, name[0].upper() + name[1:], found[key], "percent" if style == "points" else style, c.name)
+        for key, (name, style) in terms.items()
+    }
 
 
 def contrasts(results: Results) -> list[Contrast]:
@@ -62,13 +99,21 @@ def contrasts(results: Results) -> list[Contrast]:
     level, pairs, found = results.settings.level, list(combinations(results.classifiers, 2)), []
     if results.areas is not None:
         areas = {(a.name, b.name): _areas(results, a, b) for a, b in pairs if a.scored and b.scored}
-        found.append(Contrast("auc", "AUC", "index", "DeLong", "p_delong", areas, level))
+        found.append(Contrast("auc", "AUC", "index", "p_delong", areas, level))
+    for key, (name, style) in ranking_terms(results).items() if results.rankings is not None else ():
+        differences = {
+            (a.name, b.name): (results.rankings or {}).get((a.index, b.index), {}).get(key, UNSHARED)
+            for a, b in pairs
+            if a.scored and b.scored
+        }
+        found.append(Contrast(key, name, style, f"p_{key}", differences, level))
     for side, key in enumerate(rate_keys(results.settings)) if results.overlaps or not results.paired else ():
-        test = "McNemar" if results.paired else "Fisher"
         rates = {(a.name, b.name): (_paired if results.paired else _independent)(results, a, b, side) for a, b in pairs}
-        found.append(Contrast(key, ALL_METRICS[key].name.lower(), "points", test, f"p_{key}", rates, level))
+        found.append(Contrast(key, ALL_METRICS[key].name.lower(), "points", f"p_{key}", rates, level))
     return found
 
 
 def measures(results: Results) -> list[Measure]:
-    return [measure for contrast in contrasts(results) for measure in contrast.measures()]
+    scored = [c for c in results.classifiers if c.scored and results.rankings is not None]
+    matched = [ranking_figures(results, c)["matched_sensitivity"] for c in scored]
+    return matched + [measure for contrast in contrasts(results) for measure in contrast.measures()]

@@ -5,9 +5,9 @@ from enum import Enum, auto
 from functools import cached_property
 
 from fourfold.analysis.measure import Measure, Style
-from fourfold.stats.curve.comparison import Difference
+from fourfold.stats.curve.differences import Difference
 from fourfold.stats.result import Result
-from fourfold.stats.table.significance import holm
+from fourfold.stats.table.significance import holm, simes
 
 Names = tuple[str, str]
 
@@ -28,7 +28,6 @@ class Contrast:
     key: str
     name: str
     style: Style
-    test: str
     p_key: str
     pairs: dict[Names, Difference]
     level: float
@@ -60,7 +59,7 @@ class Contrast:
         where = (self.within, label) if self.within else (label, "")
         found = [
             Measure(f"{self.key}_difference", f"Difference in {self.name}", estimate, self.style, *where),
-            Measure(self.p_key, f"p, {self.name}, {self.test}", p, "p", *where),
+            Measure(self.p_key, f"p, {self.name}", p, "p", *where),
         ]
         if self.adjusted:
             found.append(
@@ -68,5 +67,13 @@ class Contrast:
             )
         return found
 
+    def overall(self) -> Measure | None:
+        """The test that no two of three or more differ."""
+        if not self.adjusted:
+            return None
+        p = simes([difference.p for difference in self.pairs.values()])
+        return Measure(f"p_{self.key}_overall", f"p, {self.name}, any difference", p, "p", self.within)
+
     def measures(self) -> list[Measure]:
-        return [measure for pair in self.pairs for measure in self.measures_of(pair)]
+        overall = self.overall()
+        return ([overall] if overall else []) + [measure for pair in self.pairs for measure in self.measures_of(pair)]

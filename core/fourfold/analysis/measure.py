@@ -33,3 +33,8 @@ def stated(key: str, name: str, text: str, classifier: str = "") -> Measure:
 
 def tally(key: str, name: str, count: int, classifier: str = "", group: str = "") -> Measure:
     return Measure(key, name, Result(count), "count", classifier, group)
+
+
+def in_sample(measure: Measure) -> Measure:
+    """Labelled as the sample's own, beside the figure that follows an entered prevalence."""
+    return measure._replace(key=f"{measure.key}_in_sample", name=f"{measure.name}, in the sample")

@@ -7,6 +7,8 @@ from fourfold.analysis.measure import Lines, Measure, flattened, tally
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import OTHER_FIGURES
 from fourfold.project.settings import Settings
+from fourfold.stats.curve.auc import chance_test
+from fourfold.stats.curve.summaries import ks_interval
 from fourfold.stats.result import Result, undefined
 from fourfold.stats.table.evaluation import TESTS
 from fourfold.stats.table.metrics import AGREEMENT, ALL_METRICS, GROUPS
@@ -43,16 +45,17 @@ def measure(c: Classifier, key: str, group: Group | None = None) -> Measure:
         return tally(key, name, getattr(subject.evaluation.counts, key), c.name, where)
     if key == "auc":
         return Measure(key, "AUC" if c.scored else "AUC (single point)", subject.auc, "index", c.name, where)
+    result = group.evaluation[key] if group else c.metric(key)
     if metric := ALL_METRICS.get(key):
-        return Measure(key, metric.name, subject.evaluation[key], metric.style, c.name, where)
-    return Measure(key, OTHER_FIGURES[key].name, subject.evaluation[key], "p", c.name, where)
+        return Measure(key, metric.name, result, metric.style, c.name, where)
+    return Measure(key, OTHER_FIGURES[key].name, result, "p", c.name, where)
 
 
 def headline(c: Classifier) -> list[Measure]:
     return [measure(c, key) for key in headline_keys(c.settings)]
 
 
-def _over_all_cutoffs(c: Classifier) -> list[Measure]:
+def over_all_cutoffs(c: Classifier) -> list[Measure]:
     assert c.scored
     variance = c.scored.curve.auc_variance
     error = (
@@ -61,9 +64,11 @@ def _over_all_cutoffs(c: Classifier) -> list[Measure]:
     found = {"auc": c.auc, "auc_se": error}
     if partial := c.partial_auc():
         found["partial_auc"], found["partial_auc_standardized"] = partial
-    found["average_precision"] = c.curve_figure("average_precision")
-    found["ks"] = c.curve_figure("ks")
-    found["p_auc"] = c.scored.curve.mann_whitney
+    found["average_precision"] = c.average_precision()
+    if c.settings.prevalence:
+        found["average_precision_at_prevalence"] = c.average_precision(at_prevalence=True)
+    found["ks"] = ks_interval(c.scored.curve, c.settings.level)
+    found["p_auc"] = chance_test(c.scored.curve, c.settings.auc_interval)
     return [
         Measure(key, OTHER_FIGURES[key].name, result, OTHER_FIGURES[key].style, c.name) for key, result in found.items()
     ]
@@ -75,7 +80,7 @@ def families(c: Classifier) -> Lines:
         return [("Agreement", headline(c)), ("Tests", [measure(c, "p_mcnemar")])]
     lines = [(heading, [measure(c, metric.key) for metric in metrics]) for heading, metrics in GROUPS.items()]
     if c.scored:
-        lines.insert(1, ("Over all cut-offs", _over_all_cutoffs(c)))
+        lines.insert(1, ("Over all cut-offs", over_all_cutoffs(c)))
     else:
         lines[0][1].append(measure(c, "auc"))
     return [*lines, ("Tests", [measure(c, key) for key in TESTS])]

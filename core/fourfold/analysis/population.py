@@ -23,17 +23,26 @@ def expected(c: Classifier, prevalence: float, people: int) -> Counts:
     return Counts(tp, positives - tp, fp, people - positives - fp)
 
 
+def error_ranges(c: Classifier, prevalence: float, people: int) -> list[tuple[int, int]]:
+    """How few and how many of these people could be missed, and how few and how many falsely alarmed."""
+    ranges = []
+    for key, share in (("fnr", prevalence), ("fpr", 1 - prevalence)):
+        rate = c.metric(key)
+        ranges.append((math.floor((rate.lower or 0) * share * people), math.ceil((rate.upper or 1) * share * people)))
+    return ranges
+
+
 def after_result(c: Classifier, ratio_key: str, priors: Floats) -> list[Floats]:
     """The probability after a result for each prior, then its two limits. Empty if the ratio is undefined."""
-    ratio = c.evaluation[ratio_key]
+    ratio = c.metric(ratio_key)
     if ratio.value is None or ratio.lower is None or ratio.upper is None:
         return []
     return [post_test(priors, factor) for factor in (ratio.value, ratio.lower, ratio.upper)]
 
 
 def at_prevalence(c: Classifier, prevalence: float) -> list[Measure]:
-    ppv, npv = predictive_values(c.evaluation, prevalence)
-    missed = probability_after(c.evaluation["lr_negative"], prevalence)
+    ppv, npv = predictive_values(c.metric("lr_positive"), c.metric("lr_negative"), prevalence)
+    missed = probability_after(c.metric("lr_negative"), prevalence)
     return [
         Measure("pretest_probability", "Probability before the test", Result(prevalence), "percent", c.name),
         Measure("ppv_at_prevalence", "PPV: probability after a positive result", ppv, "percent", c.name),

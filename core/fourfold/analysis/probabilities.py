@@ -3,10 +3,11 @@
 import numpy as np
 
 from fourfold.analysis.classifier import Classifier
-from fourfold.analysis.measure import Lines, Measure, flattened, tally
+from fourfold.analysis.measure import Lines, Measure, flattened, in_sample, tally
 from fourfold.analysis.results import Results
-from fourfold.stats.calibration.calibration import BINS, Calibration, net_benefit
-from fourfold.stats.result import Floats, Result
+from fourfold.stats.calibration.calibration import Calibration, net_benefit
+from fourfold.stats.calibration.reliability import Bin, calibration_error, reweighted
+from fourfold.stats.result import Floats, Result, estimate
 from fourfold.stats.table.proportions import PROPORTION_METHODS
 
 LISTED_THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.5)
@@ -21,24 +22,42 @@ def fit_of(c: Classifier) -> Calibration:
     return c.scored.calibration
 
 
-def scores(c: Classifier) -> list[Measure]:
-    fit, level = fit_of(c), c.settings.level
+def _scores(c: Classifier, fit: Calibration) -> list[Measure]:
+    level = c.settings.level
+    error = Result(calibration_error(fit.bins, fit.weight), note="no interval: chance alone puts it above 0")
     return [
         Measure("brier", "Brier score", fit.brier.result(level), "ratio", c.name),
         Measure("log_loss", "Log loss", fit.log_loss.result(level), "ratio", c.name),
         Measure("calibration_intercept", "Calibration intercept", fit.intercept.result(level), "index", c.name),
         Measure("calibration_slope", "Calibration slope", fit.slope.result(level), "index", c.name),
+        Measure("calibration_error", "Calibration error", error, "percent", c.name),
         Measure("spiegelhalter_z", "Spiegelhalter's z", fit.spiegelhalter_z, "index", c.name),
-        Measure("p_spiegelhalter", "p, probabilities are right", fit.spiegelhalter_p, "p", c.name),
+        Measure("p_spiegelhalter", "p, test for miscalibration", fit.spiegelhalter_p, "p", c.name),
     ]
+
+
+def scores(c: Classifier) -> list[Measure]:
+    return _scores(c, fit_of(c))
+
+
+def sample_scores(c: Classifier) -> list[Measure]:
+    """Empty unless a prevalence has been entered. The slope does not depend on it."""
+    fit = c.scored and c.scored.sample_calibration
+    return [in_sample(each) for each in _scores(c, fit) if each.key != "calibration_slope"] if fit else []
+
+
+def _observed(c: Classifier, b: Bin) -> Result:
+    method, weight = PROPORTION_METHODS[c.settings.interval], fit_of(c).weight
+    lower, upper = (reweighted(limit, weight) for limit in method.limits(b.events, b.subjects, c.settings.level))
+    return estimate(reweighted(b.events / b.subjects, weight), (lower, upper), method.name, (0, 1))
 
 
 def bins(c: Classifier) -> Lines:
     """For each bin its subjects, positives, mean prediction and observed share."""
-    method, lines = PROPORTION_METHODS[c.settings.interval], []
-    for b in fit_of(c).bins:
-        name = f"{b.number / BINS:g} to {(b.number + 1) / BINS:g}"
-        observed = method.result(b.events, b.subjects, c.settings.level)
+    lines, fit = [], fit_of(c)
+    digits = next(digits for digits in range(3, 18) if len({f"{b.high:.{digits}g}" for b in fit.bins}) == len(fit.bins))
+    for b in fit.bins:
+        name, observed = f"{b.low:.{digits}g} to {b.high:.{digits}g}", _observed(c, b)
         measures = [
             tally("bin_subjects", "Subjects in the bin", b.subjects, c.name, name),
             tally("bin_positives", "Positives in the bin", b.events, c.name, name),
@@ -70,5 +89,5 @@ def benefits(classifiers: list[Classifier]) -> Lines:
 
 def measures(results: Results) -> list[Measure]:
     classifiers = calibrated(results)
-    found = [measure for c in classifiers for measure in (*scores(c), *flattened(bins(c)))]
+    found = [measure for c in classifiers for measure in (*scores(c), *sample_scores(c), *flattened(bins(c)))]
     return found + flattened(benefits(classifiers))

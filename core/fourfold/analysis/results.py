@@ -6,16 +6,19 @@ from typing import TYPE_CHECKING
 from fourfold.analysis.cache import Task
 from fourfold.analysis.classifier import Classifier
 from fourfold.errors import InputError
+from fourfold.project.parsing import parse_cutoff
 from fourfold.project.project import Project
 from fourfold.project.settings import Settings
 from fourfold.sample.sample import Groups, Sample
 from fourfold.stats.curve.comparison import Agreement, PairedAreas
+from fourfold.stats.curve.differences import Difference
 from fourfold.stats.table.pooling import Pooled
 
 if TYPE_CHECKING:
     from fourfold.sample.labels import Labels, Roles
 
 Pair = tuple[int, int]
+USUAL_SPECIFICITY = 0.9
 CUTOFF = "cutoff"
 """The `field` of a problem that lies in a cut-off, not in the data."""
 
@@ -30,6 +33,8 @@ class Results:
     problem: InputError | None = None
     areas: dict[Pair, PairedAreas] | None = None
     """For each pair of score columns, on the rows that both have."""
+    rankings: dict[Pair, dict[str, Difference]] | None = None
+    """Likewise, by figure."""
     overlaps: tuple[dict[Pair, Agreement], ...] | None = None
     """Of the calls of each pair of columns, among the positives and among the negatives."""
     pooled: Pooled | str | None = None
@@ -53,6 +58,12 @@ class Results:
     def has_curves(self) -> bool:
         """Whether the input is of a kind that the settings for curves apply to."""
         return self.project.source != "counts"
+
+    @property
+    def matched_specificity(self) -> float:
+        """At which sensitivities are compared."""
+        rule = parse_cutoff(self.project.rule)
+        return self.settings.matched_specificity or (rule.number if rule.kind == "specificity" else USUAL_SPECIFICITY)
 
     @property
     def of_studies(self) -> bool:

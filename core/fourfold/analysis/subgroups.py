@@ -7,7 +7,8 @@ from fourfold.analysis.contrast import Contrast
 from fourfold.analysis.measure import Measure, tally
 from fourfold.analysis.metrics import CELLS, MARGINS, headline_keys, measure
 from fourfold.analysis.results import Results
-from fourfold.stats.curve.comparison import Difference, unpaired_delong
+from fourfold.stats.curve.comparison import unpaired_auc_difference
+from fourfold.stats.curve.differences import Difference
 from fourfold.stats.result import undefined
 from fourfold.stats.table.metrics import METRICS
 
@@ -23,14 +24,14 @@ def ungrouped(c: Classifier, groups: tuple[Group, ...]) -> int:
 def _difference(a: Group, b: Group) -> Difference:
     if not (a.curve.has_both_classes and b.curve.has_both_classes):
         return Difference(*[undefined("a group has only one class")] * 2)
-    return unpaired_delong(a.curve, b.curve, a.evaluation.level)
+    return unpaired_auc_difference(a.curve, b.curve, a.evaluation.level, a.method)
 
 
 def contrasts(c: Classifier, groups: tuple[Group, ...]) -> list[Contrast]:
     if not has_auc(c) or len(groups) < 2:
         return []
     pairs = {(a.name, b.name): _difference(a, b) for a, b in combinations(groups, 2)}
-    return [Contrast("auc", "AUC", "index", "DeLong", "p_delong", pairs, c.settings.level, c.name)]
+    return [Contrast("auc", "AUC", "index", "p_delong", pairs, c.settings.level, c.name)]
 
 
 def measures(results: Results) -> list[Measure]:

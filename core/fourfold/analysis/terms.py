@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fourfold.analysis.measure import Style
 from fourfold.stats.curve.auc import NEWCOMBE
 from fourfold.stats.curve.cutoffs import CHOSEN, FIXED, MAX_TIES, RULES
-from fourfold.stats.table.evaluation import DIRICHLET, DRAWS
+from fourfold.stats.table.evaluation import DIRICHLET, draws_for
 from fourfold.stats.table.metrics import ALL_METRICS, METRICS
 from fourfold.stats.table.proportions import PROPORTION_METHODS
 
@@ -13,7 +13,6 @@ __all__ = [
     "ALL_METRICS",
     "CHOSEN",
     "DIRICHLET",
-    "DRAWS",
     "FIXED",
     "MAX_TIES",
     "METRICS",
@@ -22,6 +21,7 @@ __all__ = [
     "PROPORTION_METHODS",
     "RULES",
     "Term",
+    "draws_for",
 ]
 
 
@@ -53,10 +53,13 @@ OTHER_FIGURES = {
     "average_precision": Term("Average precision", "AP, area under the precision-recall steps",
                               "The mean precision at the score of each positive.",
                               "Guessing scores the prevalence, not 0.5, so it cannot be compared across samples."),
+    "average_precision_at_prevalence": Term("Average precision at the prevalence", "",
+                                            "Average precision with the negatives weighted to the entered prevalence.",
+                                            "It rests on the few highest negatives if the sample has too few of them."),
     "ks": Term("Kolmogorov-Smirnov distance", "KS", "The largest gap between the two classes' distributions.",
                "It ignores direction, and is above 0 even for noise."),
-    "p_auc": Term("p, AUC against 0.5", "Mann-Whitney U test, Wilcoxon rank-sum test",
-                  "The chance of an AUC this far from 0.5 if the scores were unrelated to the class.", _P, "p"),
+    "p_auc": Term("p, AUC against 0.5", "",
+                  "The chance of an AUC this far from 0.5 if the true one were 0.5.", _P, "p"),
     "p_fisher": Term("p, calls unrelated to class", "Fisher's exact test",
                      "The chance of a table this uneven if the calls were unrelated to the class.", _P, "p"),
     "p_mcnemar": Term("p, both disagreements as likely", "McNemar's exact test",

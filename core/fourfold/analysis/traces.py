@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from fourfold.analysis.classifier import Classifier, Scored
+from fourfold.analysis.classifier import Scored
 from fourfold.stats.curve.curve import Curve
-from fourfold.stats.resampling.bootstrap import BAND_FPR
+from fourfold.stats.curve.points import other_limits
 from fourfold.stats.result import Floats, Numbers
 from fourfold.stats.table.metrics import ALL_METRICS
 
+BAND_FPR = np.linspace(0, 1, 201)
 Trace = tuple[Floats, Floats]
 
 
@@ -16,8 +17,8 @@ def cutoffs(column: Scored) -> Floats:
     return column.curve.outline[0]
 
 
-def metric(column: Scored, key: str) -> Floats:
-    values: Floats = ALL_METRICS[key].values(column.curve.outline[1])
+def metric(column: Scored, key: str, prevalence: float | None = None) -> Floats:
+    values: Floats = ALL_METRICS[key].values(column.curve.outline[1].at_prevalence(prevalence))
     return values
 
 
@@ -27,25 +28,23 @@ def roc(curve: Curve) -> Trace:
     return np.append(0, counts.fp / counts.negatives), np.append(0, counts.tp / counts.positives)
 
 
-def roc_band(c: Classifier) -> tuple[Floats, Floats, Floats] | None:
+def roc_band(column: Scored, level: float) -> tuple[Floats, Floats, Floats]:
     """False positive rates, with the lower and the upper limit of sensitivity at each."""
-    if not c.scored or not c.scored.replicates:
-        return None
-    return BAND_FPR, *c.scored.replicates.band.limits(c.settings.level)
+    return BAND_FPR, *other_limits(column.curve, "specificity", 1 - BAND_FPR, level)
 
 
-def precision_recall(column: Scored) -> Trace:
-    return metric(column, "sensitivity"), metric(column, "ppv")
+def precision_recall(column: Scored, prevalence: float | None) -> Trace:
+    return metric(column, "sensitivity"), metric(column, "ppv", prevalence)
 
 
-def gain(column: Scored) -> Trace:
+def gain(column: Scored, prevalence: float | None) -> Trace:
     """The share of the subjects taken, and the share of the positives among them."""
-    counts = column.curve.outline[1]
+    counts = column.curve.outline[1].at_prevalence(prevalence)
     return counts.called_positive / counts.total, metric(column, "sensitivity")
 
 
-def lift(column: Scored) -> Trace:
-    taken, found = gain(column)
+def lift(column: Scored, prevalence: float | None) -> Trace:
+    taken, found = gain(column, prevalence)
     return taken, found / taken
 
 

@@ -90,7 +90,9 @@ def parse_cutoff(text: str, prevalence: float | None = None) -> Request:
         if not 0 < cost < math.inf:
             raise InputError("The cost of a false negative over that of a false positive must be above 0.")
         return Request(kind, cost, prevalence)
-    return Request(kind, parse_share(argument, ends=True) if rule.target else 0.0)
+    return Request(
+        kind, parse_share(argument, ends=True) if rule.target else 0.0, prevalence if rule.by_prevalence else None
+    )
 
 
 def parse_partial(text: str) -> PartialRange:

@@ -7,6 +7,7 @@ from typing import Any
 from fourfold.errors import InputError
 from fourfold.project import parsing
 from fourfold.sentences import exact, percent
+from fourfold.stats.calibration.reliability import BINNINGS
 from fourfold.stats.curve.auc import AUC_INTERVALS
 from fourfold.stats.curve.steps import PartialRange
 from fourfold.stats.table.proportions import PROPORTION_METHODS
@@ -61,7 +62,7 @@ class Settings:
         "wilson", "Interval for proportions", "interval for proportions",
         choices={key: method.name for key, method in PROPORTION_METHODS.items()})
     auc_interval: str = _setting(
-        "logit", "Interval for AUC", "interval for AUC", choices=AUC_INTERVALS, curves_only=True)
+        "wilson", "Interval for AUC", "interval for AUC", choices=AUC_INTERVALS, curves_only=True)
     resamples: int = _setting(
         2000, "Bootstrap resamples", "bootstrap resamples; 0 skips them", read=parsing.parse_resamples,
         curves_only=True)
@@ -73,6 +74,12 @@ class Settings:
     partial: PartialRange | None = _setting(  # noqa: RUF009
         None, "Partial AUC", "partial AUC, as in specificity:0.8-1", read=parsing.parse_partial, write=_span,
         hint="such as specificity 80-100%", curves_only=True, report_key="partial_range")
+    matched_specificity: float | None = _setting(
+        None, "Compare at specificity", "the specificity at which classifiers' sensitivities are compared",
+        read=parsing.parse_share, write=percent, hint="90%, or the rule's target", curves_only=True)
+    bins: str = _setting(
+        "auto", "Calibration bins", "calibration bins of equal width or equal count", choices=BINNINGS,
+        curves_only=True)
     specificity_axis: bool = _setting(
         False, "Specificity on the ROC plot's x-axis", "label the ROC plot's x-axis as specificity")
     no_reference: bool = _setting(

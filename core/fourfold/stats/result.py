@@ -38,3 +38,11 @@ def estimate(
     if not lower < upper:
         return Result(value, note=note or "no interval: the data show no variation in this figure")
     return Result(value, lower, upper, method, note)
+
+
+def widened(result: Result, limits: Limits, method: str) -> Result:
+    """With an interval that also spans these limits, where it has one and they are known."""
+    if result.lower is None or result.upper is None or limits[0] is None:
+        return result
+    lower, upper = min(result.lower, float(limits[0])), max(result.upper, float(limits[1]))
+    return Result(result.value, lower, upper, method, result.note)

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 from fourfold.analysis import metrics
 from fourfold.analysis.classifier import Classifier
-from fourfold.analysis.comparison import contrasts
+from fourfold.analysis.comparison import contrasts, ranking_figures, ranking_terms
 from fourfold.analysis.measure import Measure
+from fourfold.analysis.population import at_prevalence
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import ALL_METRICS
 from fourfold.report.blocks import Block, Row, Table, grid_table
 from fourfold.report.figure import forest
+from fourfold.report.sections.cutoff import rule_name
 from fourfold.report.sections.differences import contrast_table, sentences
 from fourfold.report.sections.overview import class_headings
 from fourfold.report.wording import display
@@ -32,13 +34,23 @@ ACROSS = 4
 FINDINGS = "What the comparisons show"
 
 
-def _side_by_side(classifiers: tuple[Classifier, ...], title: str) -> Table:
+def _side_by_side(results: Results, classifiers: tuple[Classifier, ...], title: str) -> Table:
     settings = classifiers[0].settings
     keys = metrics.headline_keys(settings) if settings.no_reference else SIDE_BY_SIDE
     rows = [
         ("AUC" if key == "auc" else ALL_METRICS[key].name, [metrics.measure(c, key) for c in classifiers])
         for key in keys
     ]
+    if results.rankings is not None:
+        figures = [ranking_figures(results, c) for c in classifiers]
+        names = {key: display.capitalised(name) for key, (name, _) in ranking_terms(results).items()}
+        rows[1:1] = [(name, [own[key] for own in figures]) for key, name in names.items()]
+    if prevalence := settings.prevalence if not settings.no_reference else None:
+        values = [at_prevalence(c, prevalence) for c in classifiers]
+        rows += [
+            (name + display.at_prevalence(prevalence), [own[at] for own in values])
+            for name, at in (("PPV", 1), ("NPV", 3))
+        ]
     footer = f"With {percent(settings.level)} intervals."
     if "auc" in keys and not all(c.scored for c in classifiers):
         footer += " Without scores, AUC is a single-point figure."
@@ -46,7 +58,8 @@ def _side_by_side(classifiers: tuple[Classifier, ...], title: str) -> Table:
     if not any(c.scored for c in classifiers):
         return table
     cutoffs = Row(("Cut-off", *(display.rule(c.scored) if c.scored else "" for c in classifiers)))
-    return replace(table, rows=(cutoffs, *table.rows))
+    rules = Row(("Rule", *(rule_name(c.scored) if c.scored else "" for c in classifiers)))
+    return replace(table, rows=(rules, cutoffs, *table.rows))
 
 
 def overlap_names(a: str, b: str) -> tuple[str, ...]:
@@ -81,19 +94,12 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
         parts.append(_overlaps(results))
     for first in range(0, len(classifiers), ACROSS):
         parts.append(
-            _side_by_side(classifiers[first : first + ACROSS], "Metrics side by side" + ", continued" * bool(first))
+            _side_by_side(
+                results, classifiers[first : first + ACROSS], "Metrics side by side" + ", continued" * bool(first)
+            )
         )
     for contrast in found:
-        if contrast.key == "auc":
-            footer = "DeLong's test for paired curves."
-        elif results.paired:
-            footer = "On the same subjects, with McNemar's exact test."
-            footer += " Cut-offs chosen on these data make it optimistic." * any(
-                c.scored.data_driven for c in classifiers if c.scored
-            )
-        else:
-            footer = "The tables are treated as independent samples, with Fisher's exact test."
-        parts.append(contrast_table(contrast, f"Differences in {contrast.name}", footer))
+        parts.append(contrast_table(contrast, f"Differences in {contrast.name}"))
     if found:
         # Many sentences would bury the plot and the tables, so then they go last.
         parts.insert(0 if len(classifiers) <= 3 else len(parts), sentences(FINDINGS, found))

@@ -6,6 +6,7 @@ from fourfold.analysis import metrics
 from fourfold.analysis.classifier import Classifier, Scored
 from fourfold.analysis.cutoff import corrected_rates, value
 from fourfold.analysis.measure import Measure, stated
+from fourfold.analysis.population import at_prevalence
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import CHOSEN, FIXED, MAX_TIES, RULES
 from fourfold.report.blocks import Block, Row, Table, results_table
@@ -29,7 +30,7 @@ def origin(column: Scored) -> str:
     if rule.target:
         return (
             f"chosen on these data for a {display.lowered(rule.name.removeprefix('Target '))} of at least "
-            f"{percent(request.number)}"
+            f"{percent(request.number)}{display.at_prevalence(request.prevalence)}"
         )
     if rule.takes_cost:
         prevalence = (
@@ -39,7 +40,15 @@ def origin(column: Scored) -> str:
             f"chosen on these data for least cost, a false negative costing {request.number:g} false "
             f"positives at {prevalence}"
         )
-    return f'chosen on these data by the rule "{rule.name}"'
+    return f'chosen on these data by the rule "{rule.name}"{display.at_prevalence(request.prevalence)}'
+
+
+def rule_name(column: Scored) -> str:
+    """How the cut-off came about, in a few words."""
+    request = column.cutoff.request
+    if not (rule := RULES.get(request.kind)):
+        return "Specified" if request.kind == FIXED else "Picked by hand"
+    return rule.name + (f" {percent(request.number)}" if rule.target else f", {request.number:g}:1" * rule.takes_cost)
 
 
 def remarks(column: Scored) -> str:
@@ -63,7 +72,14 @@ def cutoff_table(results: Results, c: Classifier) -> Table:
     for side, key in enumerate(metrics.rate_keys(c.settings)):
         apparent = metrics.measure(c, key)
         items += [apparent._replace(name=f"{apparent.name}, apparent"), corrected[side]] if corrected else [apparent]
-    honest = " Corrected figures are what to expect on new subjects." if corrected else ""
+    if prevalence := column.cutoff.request.prevalence if not c.settings.no_reference else None:
+        _, ppv, _, npv = at_prevalence(c, prevalence)
+        items += [each._replace(name=each.name[:3] + display.at_prevalence(prevalence)) for each in (ppv, npv)]
+    honest = (
+        " Correction removes most of the optimism on average; on new subjects, rely on the intervals."
+        if corrected
+        else ""
+    )
     footer = f"{display.sentence(origin(column))} {remarks(column)}".strip() + honest
     table = results_table(overview.titled(results, "Cut-off", c), items, c.settings.level, footer)
     name, _, *rest = table.rows[0].cells

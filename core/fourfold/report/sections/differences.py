@@ -9,7 +9,11 @@ from fourfold.sentences import listed, percent
 LISTED_PAIRS = 66
 
 
-def contrast_table(contrast: Contrast, title: str, footer: str = "") -> Table:
+def contrast_table(contrast: Contrast, title: str) -> Table:
+    differences = contrast.pairs.values()
+    intervals = listed(list(dict.fromkeys(each.estimate.method for each in differences if each.estimate.method)))
+    tests = listed(list(dict.fromkeys(each.p.method for each in differences if each.p.method)))
+    footer = f"Method: {listed(list(dict.fromkeys(filter(None, (intervals, tests)))))}." if intervals or tests else ""
     unit = ", points" if contrast.style == "points" else ""
     columns = ["A", "B", f"A − B{unit} ({percent(contrast.level)} CI)", "p"]
     if contrast.adjusted:
@@ -54,13 +58,38 @@ def pair_sentence(pair: Names, contrasts: list[Contrast]) -> str:
     return "; ".join(clauses) + "."
 
 
+def _overall(contrasts: list[Contrast]) -> list[str]:
+    """The one test across three or more, on the leading figure."""
+    overall = contrasts[0].overall()
+    if not overall or (p := overall.result.value) is None:
+        return []
+    finding = "a difference" if p < 1 - contrasts[0].level else "no difference"
+    return [f"Over all of them, {finding} was shown in {contrasts[0].name} ({display.p_phrase(p)})."]
+
+
 def sentences(title: str, contrasts: list[Contrast]) -> Note:
     pairs = list(dict.fromkeys(pair for contrast in reversed(contrasts) for pair in contrast.pairs))
+    opening = _overall(contrasts)
+    # What no pair could be tested on is said once, not for each.
+    untestable = [each for each in contrasts if all(each.verdict(pair) is Verdict.UNTESTED for pair in each.pairs)]
+    closing = []
+    if len(pairs) > 1 and 0 < len(untestable) < len(contrasts):
+        reasons = dict.fromkeys(p.note for each in untestable for p in each.deciding.values())
+        closing = [
+            f"None was tested on {listed([each.name for each in untestable], 'or')}, since {listed(list(reasons))}."
+        ]
+        contrasts = [each for each in contrasts if each not in untestable]
+        pairs = [pair for pair in pairs if any(pair in each.pairs for each in contrasts)]
     if len(pairs) <= LISTED_PAIRS:
-        return Note(title, "\n".join(pair_sentence(pair, contrasts) for pair in pairs))
+        return Note(title, "\n".join([*opening, *(pair_sentence(pair, contrasts) for pair in pairs), *closing]))
     differing = [pair for pair in pairs if any(contrast.differs(pair) for contrast in contrasts)]
-    rest = (
-        f"In {len(pairs) - len(differing):,} of {len(pairs):,} pairs no difference was shown, which does "
-        "not mean that they are equal."
+    untested = sum(
+        all(contrast.verdict(pair) is Verdict.UNTESTED for contrast in contrasts if pair in contrast.pairs)
+        for pair in pairs
     )
-    return Note(title, "\n".join([*(pair_sentence(pair, contrasts) for pair in differing[:LISTED_PAIRS]), rest]))
+    rest = (
+        f"In {len(pairs) - len(differing) - untested:,} of {len(pairs):,} pairs no difference was shown, which does "
+        f"not mean that they are equal.{f' {untested:,} could not be tested.' * bool(untested)}"
+    )
+    listed_pairs = (pair_sentence(pair, contrasts) for pair in differing[:LISTED_PAIRS])
+    return Note(title, "\n".join([*opening, *listed_pairs, rest, *closing]))

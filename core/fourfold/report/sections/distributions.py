@@ -124,11 +124,11 @@ def by_cutoff_figure(results: Results, c: Classifier) -> Figure:
     for key, (colour, main) in zip(keys, looks, strict=False):
         metric = ALL_METRICS[key]
         # Between two observed scores a metric keeps the value that it has at the stricter one.
-        steps = np.repeat(x, 2)[1:], np.repeat(traces.metric(c.scored, key), 2)[:-1]
+        steps = np.repeat(x, 2)[1:], np.repeat(traces.metric(c.scored, key, c.settings.prevalence), 2)[:-1]
         label = metric.name if len(metric.name) < 15 else metric.other_names.split(",")[0]
         layers.append(Layer("line" if main else "dashed", *steps, colour, label, 2 if main else 1.3))
     return Figure(
-        overview.titled(results, "Metrics by cut-off", c),
+        overview.titled(results, f"Metrics by cut-off{display.at_prevalence(c.settings.prevalence)}", c),
         f"The upright line is the cut-off, {display.rule(c.scored)}.",
         scale.axis(f"Cut-off on {c.name}", _bars(c.scored, scale)),
         Axis("", percent=True),

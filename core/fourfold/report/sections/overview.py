@@ -87,7 +87,9 @@ def metrics_table(results: Results, c: Classifier) -> Table:
         items += [heading, *measures]
     span = c.settings.partial if c.scored and not c.settings.no_reference else None
     footer = f"Partial AUC is over {span.axis} {percent(span.low)} to {percent(span.high)}." if span else ""
-    return results_table(titled(results, "Metrics", c), items, c.settings.level, footer)
+    if c.settings.prevalence and not c.settings.no_reference:
+        footer += " Predictive values and the like are the sample's. Population has them at the entered prevalence."
+    return results_table(titled(results, "Metrics", c), items, c.settings.level, footer.strip())
 
 
 def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:

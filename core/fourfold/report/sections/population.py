@@ -4,7 +4,7 @@ import numpy as np
 
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.measure import Measure
-from fourfold.analysis.population import after_result, at_prevalence, crowd, expected
+from fourfold.analysis.population import after_result, at_prevalence, crowd, error_ranges, expected
 from fourfold.analysis.results import Results
 from fourfold.report.blocks import Block, Note, results_table
 from fourfold.report.figure import Axis, Colour, Figure, Layer, band, diagonal
@@ -20,9 +20,12 @@ def frequency_sentence(c: Classifier, prevalence: float) -> str:
     n = expected(c, prevalence, crowd(prevalence))
     test, cleared = ("tests" if count == 1 else "test" for count in (n.called_positive, n.called_negative))
     found, missed = ("has" if count == 1 else "have" for count in (n.tp, n.fn))
+    misses, alarms = (f"{low:,} to {high:,}" for low, high in error_ranges(c, prevalence, n.total))
     return (
-        f"Of {n.total:,} people tested, {n.called_positive:,} {test} positive, and {n.tp:,} of them {found} the "
-        f"condition. Of the {n.called_negative:,} who {cleared} negative, {n.fn:,} {missed} it."
+        f"Of {n.total:,} people tested, about {n.called_positive:,} {test} positive, and {n.tp:,} of them {found} "
+        f"{c.settings.condition or 'the condition'}. Of the {n.called_negative:,} who {cleared} negative, "
+        f"about {n.fn:,} {missed} it. "
+        f"Within the {percent(c.settings.level)} intervals, {misses} are missed and {alarms} are false alarms."
     )
 
 

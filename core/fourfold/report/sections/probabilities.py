@@ -4,10 +4,12 @@ import numpy as np
 
 from fourfold.analysis import probabilities
 from fourfold.analysis.classifier import Classifier
+from fourfold.analysis.measure import Measure
 from fourfold.analysis.results import Results
 from fourfold.report.blocks import Block, Table, grid_table, results_table
-from fourfold.report.figure import Axis, Figure, Layer, diagonal, segments
+from fourfold.report.figure import Axis, Figure, Layer, segments
 from fourfold.report.sections import overview
+from fourfold.report.wording import display
 from fourfold.sentences import percent
 
 THRESHOLDS = np.arange(1, 100) / 100
@@ -19,29 +21,46 @@ def _scores(results: Results, c: Classifier) -> Table:
         "Lower losses are better. The intercept, fitted with the slope fixed at 1, is ideally 0; under 0 the "
         "probabilities are too high. The slope is ideally 1; under 1 they are too extreme."
     )
-    return results_table(overview.titled(results, "Calibration", c), probabilities.scores(c), c.settings.level, footer)
+    own = probabilities.sample_scores(c)
+    items: list[Measure | str] = [*probabilities.scores(c), *["At the sample's own prevalence"] * bool(own), *own]
+    title = overview.titled(results, f"Calibration{display.at_prevalence(c.settings.prevalence)}", c)
+    return results_table(title, items, c.settings.level, footer)
+
+
+def _histogram(c: Classifier) -> Layer:
+    bins = probabilities.fit_of(c).bins
+    tallest = max(b.share for b in bins)
+    x = [b.low + (b.high - b.low) * edge for b in bins for edge in (0.04, 0.04, 0.96, 0.96)]
+    y = [up * HISTOGRAM_HEIGHT * b.share / tallest for b in bins for up in (0, 1, 1, 0)]
+    return Layer("area", x, y, "faint", "Subjects in each bin", 0.4)
 
 
 def _reliability(results: Results, c: Classifier) -> tuple[Figure, Table]:
-    bins, lines, level = probabilities.fit_of(c).bins, probabilities.bins(c), percent(c.settings.level)
+    fit, lines, level = probabilities.fit_of(c), probabilities.bins(c), percent(c.settings.level)
     observed = [measures[-1].result for _, measures in lines]
-    x, y = [b.mean_predicted for b in bins], [result.value for result in observed]
-    tallest = max(b.subjects for b in bins)
-    bars_x = [(b.number + edge) / 10 for b in bins for edge in (0.04, 0.04, 0.96, 0.96)]
-    bars_y = [up * HISTOGRAM_HEIGHT * b.subjects / tallest for b in bins for up in (0, 1, 1, 0)]
+    x, y = [b.mean_predicted for b in fit.bins], [result.value or 0 for result in observed]
+    # Skewed probabilities would crowd into one corner of the whole square.
+    top = min(1.5 * max(*x, *y), 1) if fit.equal_count else 1
+    shown = fit.smooth[0] <= top
     layers = (
-        Layer("area", bars_x, bars_y, "faint", "Subjects in each bin", 0.4),
-        diagonal("Perfect calibration"),
-        segments([(at, at) for at in x], [(r.lower or 0, r.upper or 1) for r in observed], "ink", 1),
-        Layer("line", x, y, c.colour, size=1.5),
+        *([] if fit.equal_count else [_histogram(c)]),
+        Layer("dashed", (0, top), (0, top), "faint", "Perfect calibration", 1),
+        segments([(at, at) for at in x], [(r.lower or 0, min(r.upper or 1, top)) for r in observed], "ink", 1),
+        Layer("line", fit.smooth[0][shown], np.minimum(fit.smooth[1][shown], top), c.colour, "Smoothed", 1.8),
         Layer("points", x, y, c.colour, f"Observed, with {level} interval", 8),
     )
-    axes = Axis("Predicted probability", percent=True), Axis("Observed share of positives", percent=True)
-    caption = "Ten equal-width bins; empty ones are left out."
+    axes = Axis("Predicted probability", 0, top, True), Axis("Observed share of positives", 0, top, True)
+    caption = (
+        "Bins of equal count; ties stay together."
+        if fit.equal_count
+        else "Ten bins of equal width; empty ones are left out."
+    )
     columns = ["Probability", "Subjects", "Positives", "Mean predicted", f"Observed ({level} CI)"]
+    at = display.at_prevalence(c.settings.prevalence)
+    footer = "Subjects and positives are the sample's; the two shares are weighted to the prevalence." * bool(at)
     return (
-        Figure(overview.titled(results, "Reliability", c), caption, *axes, layers, 1),
-        grid_table(overview.titled(results, "Reliability bins", c), columns, lines),
+        Figure(overview.titled(results, f"Reliability{at}", c), caption, *axes, layers, 1),
+        grid_table(overview.titled(results, f"Reliability bins{at}", c), columns, lines, footer),
     )
 
 
@@ -53,7 +72,7 @@ def _decisions(classifiers: list[Classifier]) -> tuple[Figure, Table]:
     )
     entered = classifiers[0].settings.prevalence
     prevalence = entered or classifiers[0].prevalence
-    at = f" at a prevalence of {percent(entered)}" if entered else ""
+    at = display.at_prevalence(entered)
     axes = Axis("Threshold probability", percent=True), Axis("Net benefit", -prevalence / 5, prevalence * 1.05)
     caption = "A model helps where it lies above both treating all and treating none."
     columns = ["Threshold", *map(percent, probabilities.LISTED_THRESHOLDS)]

@@ -75,8 +75,8 @@ def _under(c: Classifier, detailed: bool) -> list[Layer]:
         fpr, tpr = c.evaluation["fpr"], c.evaluation["sensitivity"]
         x, y = (fpr.lower, fpr.upper, fpr.upper, fpr.lower), (tpr.lower, tpr.lower, tpr.upper, tpr.upper)
         return [Layer("area", x, y, c.colour, f"{level} intervals of the point" * detailed, 0.14, True)]
-    if detailed and (limits := traces.roc_band(c)):
-        layers.append(band(*limits, c.colour, f"{level} band, pointwise"))
+    if detailed and not c.settings.no_reference:
+        layers.append(band(*traces.roc_band(c.scored, c.settings.level), c.colour, f"{level} band, pointwise"))
     if detailed and c.settings.partial:
         layers.append(_partial_area(c.scored, c.settings, c.colour))
     return layers

@@ -56,7 +56,7 @@ def _breakdown(results: Results, c: Classifier, column: str, groups: tuple[Group
     for contrast in subgroups.contrasts(c, groups):
         title = overview.titled(results, f"Differences in AUC by {column}", c)
         parts += [
-            contrast_table(contrast, title, "DeLong's test for separate samples."),
+            contrast_table(contrast, title),
             sentences(FINDINGS, [contrast]),
         ]
     return parts

@@ -34,21 +34,17 @@ def number(value: float, style: Style, extra: int = 0) -> str:
 
 
 def _extra_decimals(result: Result, style: Style) -> int:
-    """Enough that an interval shows its width and a value near 0 or 1 is not rounded to it."""
+    """Enough that an interval shows its width, and that a value near 0 or 1 keeps a digit of its own."""
+    size = abs(result.value or 0)
     for extra in range(MORE_DECIMALS if style in ("percent", "points", "index", "ratio") else 0):
-        shown = number(abs(result.value or 0), style, extra)
-        ends = (
-            style != "ratio"
-            and abs(result.value or 0) not in (0, 1)
-            and shown in (number(0, style, extra), number(1, style, extra))
-        )
-        if ends:
+        too_small = 0 < size < 10.0 ** -(3 + extra)
+        rounds_to_one = size != 1 and number(size, style, extra) == number(1, style, extra)
+        if style != "ratio" and (too_small or rounds_to_one):
             continue
-        if (
-            result.lower is None
-            or result.upper is None
-            or number(result.lower, style, extra) != number(result.upper, style, extra)
-        ):
+        if result.lower is None or result.upper is None:
+            return extra
+        lower, upper, zero = (number(end, style, extra) for end in (result.lower, result.upper, 0))
+        if lower != upper and {lower.lstrip("−"), upper.lstrip("−")} != {zero}:
             return extra
     return 0
 
@@ -121,3 +117,8 @@ def sentence(text: str) -> str:
 def lowered(name: str) -> str:
     """A metric's name inside a sentence."""
     return name if name[1:2].isupper() else name[:1].lower() + name[1:]
+
+
+def at_prevalence(prevalence: float | None) -> str:
+    """The end of a title."""
+    return f" at a prevalence of {percent(prevalence)}" if prevalence else ""

@@ -1,12 +1,13 @@
 """A methods paragraph for a manuscript, written from what was actually computed."""
 
 from fourfold.analysis import categories, metrics, probabilities, studies
-from fourfold.analysis.comparison import unsettled_pair
+from fourfold.analysis.comparison import ranking_terms, unsettled_pair
 from fourfold.analysis.cutoff import corrected_rates
 from fourfold.analysis.measure import flattened
 from fourfold.analysis.results import Results
-from fourfold.analysis.terms import DIRICHLET, DRAWS, NEWCOMBE, PROPORTION_METHODS
+from fourfold.analysis.terms import DIRICHLET, NEWCOMBE, PROPORTION_METHODS, draws_for
 from fourfold.project.design import Design
+from fourfold.reading.pasting.entering import review_of
 from fourfold.report.sections import cutoff
 from fourfold.report.sections.rows import conditions
 from fourfold.report.wording import display
@@ -20,11 +21,13 @@ REFERENCES = {
     "jeffreys": "Brown LD, Cai TT, DasGupta A. Stat Sci 2001;16:101-133.",
     "agresti-coull": "Agresti A, Coull BA. Am Stat 1998;52:119-126.",
     "simel": "Simel DL, Samsa GP, Matchar DB. J Clin Epidemiol 1991;44:763-770.",
+    "woolf": "Woolf B. Ann Hum Genet 1955;19:251-253.",
+    "mover": "Zou GY, Donner A. Stat Med 2008;27:1693-1702.",
+    "simes": "Simes RJ. Biometrika 1986;73:751-754.",
     "koopman": "Koopman PAR. Biometrics 1984;40:513-517.",
     "hybrid": "Newcombe RG. Stat Med 1998;17:873-890.",
     "paired": "Newcombe RG. Stat Med 1998;17:2635-2650.",
     "auc score": "Newcombe RG. Stat Med 2006;25:559-573.",
-    "kappa": "Fleiss JL, Cohen J, Everitt BS. Psychol Bull 1969;72:323-327.",
     "delong": "DeLong ER, DeLong DM, Clarke-Pearson DL. Biometrics 1988;44:837-845.",
     "mcclish": "McClish DK. Med Decis Making 1989;9:190-195.",
     "efron": "Efron B. J Am Stat Assoc 1983;78:316-331.",
@@ -83,6 +86,12 @@ class _Paragraph:
             self.say(f"The {role} was {settings.reference_standard}.")
         if results.project.uses("tables") and any(table.form == "published" for table in results.project.tables):
             self.say("Counts were reconstructed from published percentages and class sizes.")
+        if results.project.uses("tables") and (review := review_of(results.project)) and review.choices:
+            said = (
+                f"{each.label.lower()} {listed([a.label for a in each.answers if a.chosen], 'or')}"
+                for each in review.choices
+            )
+            self.say(f"Counts were read from a printed table, where {listed(list(said))}.")
         if any(any(c.indeterminate) for c in results.classifiers):
             self.say("Indeterminate results were left out, and also counted as all right and as all wrong.")
         self.rows()
@@ -92,18 +101,18 @@ class _Paragraph:
         )
         if results.of_studies:
             return
-        used = {e.result.method for c in results.classifiers for e in flattened(metrics.families(c))}
+        used = {e.result.method.partition(",")[0] for c in results.classifiers for e in flattened(metrics.families(c))}
         others = {
-            "log method": ("the log method for likelihood and odds ratios", "simel"),
+            "log method": ("the log method for likelihood ratios", "simel"),
+            "Woolf": ("Woolf's method for the odds ratio", "woolf"),
             "Koopman score": ("Koopman's score method for likelihood ratios with a zero cell", "koopman"),
             "exact conditional": ("the exact conditional method for an odds ratio with a zero cell", ""),
             "Newcombe hybrid score": (
                 "Newcombe's hybrid score for Youden's J, balanced accuracy and markedness",
                 "hybrid",
             ),
-            "Fleiss-Cohen-Everitt": ("the Fleiss-Cohen-Everitt variance for kappa", "kappa"),
             DIRICHLET: (
-                f"quantiles of {DRAWS:,} draws from Dirichlet(counts + ½) for other functions of the counts",
+                f"quantiles of {draws_for(settings.level):,} draws from Dirichlet(counts + ½) for the rest",
                 "",
             ),
         }
@@ -117,11 +126,15 @@ class _Paragraph:
             )
             return
         approximate = " (by its normal approximation)" * any("Fisher's" in method for method in used)
-        self.say(
-            "Efficiency is the mean of sensitivity, specificity and accuracy. Each table was tested by Fisher's exact "
-            f"test{approximate}, McNemar's exact test, and a one-sided binomial test of accuracy against "
-            "the larger class's share."
-        )
+        self.say("Efficiency is the mean of sensitivity, specificity and accuracy.")
+        if (chosen := sum(bool(c.scored and c.scored.data_driven) for c in results.classifiers)) < len(
+            results.classifiers
+        ):
+            self.say(
+                f"Tables were tested by Fisher's exact test{approximate}, McNemar's exact test, and a one-sided "
+                "binomial test of accuracy against the larger class's share."
+            )
+        self.say("No test was made at a cut-off chosen on these data." * bool(chosen))
         if settings.prevalence:
             self.say(
                 f"Predictive values at a prevalence of {percent(settings.prevalence)} carry the likelihood "
@@ -139,11 +152,38 @@ class _Paragraph:
         )
         self.say(
             f"Studies were pooled by {fitted}, fitted by maximum likelihood with Laplace's approximation. "
-            f"Pooled figures have Wald intervals{quantile} on the logit or log scale, and prediction intervals use "
+            f"Pooled rates have Wald intervals{quantile} on the logit scale. Ratios and prediction intervals use "
             f"Student's t {cite('higgins')}."
         )
         if model.correlated:
             self.say(f"The summary ROC curve and the regions follow from that model {cite('harbord')}.")
+
+    def _areas(self) -> None:
+        settings, cite, method = self.settings, self.cite, self.settings.auc_interval
+        opening = "The area under the empirical ROC curve (AUC), ties counting a half, is given with"
+        scored = [c for c in self.results.classifiers if c.scored]
+        if method == "wilson":
+            self.say(
+                f"{opening} Wilson's interval at an effective sample size N, and was tested against 0.5 by the "
+                "matching score test. 1/N is the sum over the two classes of (S + 1/4) / (k ((k − 1) AUC (1 − AUC) + "
+                f"1/2)), for k subjects whose placements {cite('delong')} have the sum of squares S. The two "
+                "constants were chosen by simulation and are not published; in large samples the interval is DeLong's."
+            )
+        else:
+            pooled = ", neighbouring scores pooled" * any("pooled" in c.auc.method for c in scored)
+            resampled = f"percentiles of {settings.resamples:,} stratified resamples (seed {settings.seed}{pooled})"
+            how = resampled if settings.resamples else "no interval"
+            if method != "bootstrap":
+                scale = "on the logit scale" if method == "logit" else "in a Wald interval"
+                how = f"DeLong's variance {cite('delong')} {scale}"
+            self.say(f"{opening} {how}, and was tested against 0.5 by the Mann-Whitney test.")
+        if any(c.auc.method == NEWCOMBE for c in scored):
+            self.say(f"Where the AUC showed no variance, Newcombe's score interval was used {cite('auc score')}.")
+        if span := settings.partial:
+            self.say(
+                f"Partial AUC is over {span.axis} {percent(span.low)} to {percent(span.high)}, raw and "
+                f"standardised {cite('mcclish')}."
+            )
 
     def curves(self) -> None:
         settings, cite = self.settings, self.cite
@@ -158,35 +198,19 @@ class _Paragraph:
             )
         if not scored or settings.no_reference:
             return
-        if settings.auc_interval == "bootstrap":
-            how = "a bootstrap interval" if settings.resamples else "no interval"
-        else:
-            how = (
-                f"DeLong's variance {cite('delong')} "
-                f"{'on the logit scale' if settings.auc_interval == 'logit' else 'in a Wald interval'}"
-            )
+        self._areas()
         self.say(
-            f"The area under the empirical ROC curve (AUC), ties counting a half, is given with {how}, and "
-            "was tested against 0.5 by the Mann-Whitney test."
+            "Average precision is the step sum, with Wilson's interval on the number of positives. The pointwise ROC "
+            "band combines Wilson's interval with binomial limits of the cut-off."
         )
-        if any(c.auc.method == NEWCOMBE for c, _ in scored):
-            self.say(f"Where the AUC showed no variance, Newcombe's score interval was used {cite('auc score')}.")
-        self.say("Average precision is the step sum.")
-        if span := settings.partial:
-            self.say(
-                f"Partial AUC is over {span.axis} {percent(span.low)} to {percent(span.high)}, raw and "
-                f"standardised {cite('mcclish')}."
-            )
-        if settings.resamples:
-            pooled = any("pooled" in column.replicates.auc.method for _, column in scored if column.replicates)
-            self.say(
-                f"The pointwise ROC band and other curve intervals are percentiles of {settings.resamples:,} bootstrap "
-                f"resamples stratified by class (seed {settings.seed}){', with neighbouring scores pooled' * pooled}."
-            )
+        if settings.prevalence:
+            self.say("Precision, lift, calibration and net benefit were weighted to the entered prevalence.")
         if any(corrected_rates(c) for c, _ in scored):
             self.say(
-                "Sensitivity and specificity were corrected for optimism by applying the cut-off rule "
-                f"afresh to each resample {cite('efron')}."
+                "Estimates at the cut-off are as observed, with intervals widened for its having been chosen on these "
+                "data. Figures marked as corrected have had their optimism "
+                f"removed by applying the cut-off rule afresh to each of {settings.resamples:,} bootstrap resamples, "
+                f"stratified by class (seed {settings.seed}) {cite('efron')}."
             )
         if any(categories.is_rating(c) for c, _ in scored):
             self.say("Each category's likelihood ratio is the share of positives in it over the share of negatives.")
@@ -195,34 +219,39 @@ class _Paragraph:
         results, cite = self.results, self.cite
         count, groups = len(results.classifiers), max((len(each.names) for each in results.groups), default=0)
         curves = any(c.scored for c in results.classifiers) and not self.settings.no_reference
+        by_own = self.settings.auc_interval == "wilson"
         if results.areas is not None:
-            self.say(f"AUCs were compared by DeLong's paired test {cite('delong')}.")
-        if count > 1 and results.paired:
+            names = [name for name, _ in ranking_terms(results).values()]
+            self.say("" if by_own else f"AUCs were compared by DeLong's paired test {cite('delong')}.")
             self.say(
-                "Calls were compared within each class by McNemar's exact test, with Newcombe's paired "
-                f"interval {cite('paired')}."
+                f"Differences in {listed(['AUC'] * by_own + names)} were found by squaring and adding the two figures' "
+                f"intervals, allowing for their correlation {cite('mover')}; each p-value is the one that agrees."
             )
+        if count > 1 and results.paired:
+            if sum(not (c.scored and c.scored.data_driven) for c in results.classifiers) > 1:
+                self.say(
+                    "Calls were compared within each class by McNemar's exact test, with Newcombe's paired "
+                    f"interval {cite('paired')}."
+                )
         elif count > 1 and not (count == 2 and unsettled_pair(results)):
             self.say(
                 "Tables were compared as independent samples by Fisher's exact test, with Newcombe's "
                 f"hybrid score interval {cite('hybrid')}."
             )
         if groups:
-            self.say(
-                "Subgroups were evaluated at the common cut-off"
-                + (
-                    ", their AUCs given with DeLong's variance on the logit scale and compared by DeLong's "
-                    f"unpaired test {cite('delong')}."
-                    if curves
-                    else "."
-                )
-            )
+            how = f"squaring and adding their intervals {cite('mover')}" if by_own and curves else ""
+            if curves and not by_own:
+                how = f"DeLong's unpaired test {cite('delong')}"
+            self.say(f"Subgroups were evaluated at the common cut-off{how and f', and their AUCs compared by {how}'}.")
         if count > 2 or (groups > 2 and curves):
-            self.say(f"P-values were adjusted across the pairs of each comparison by Holm's method {cite('holm')}.")
+            self.say(
+                f"The overall test across the pairs of each comparison is Simes's {cite('simes')}, and their p-values "
+                f"were adjusted by Holm's method {cite('holm')}."
+            )
         if probabilities.calibrated(results):
             self.say(
-                "Probabilities were assessed by the Brier score, log loss, the logistic calibration "
-                "intercept and slope "
+                "Probabilities were assessed by the Brier score, log loss, the calibration error over bins, the "
+                "logistic calibration intercept and slope "
                 f"{cite('cox')}, Spiegelhalter's test {cite('spiegelhalter')} and decision curves {cite('vickers')}."
             )
 

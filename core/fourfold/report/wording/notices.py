@@ -7,6 +7,7 @@ from typing import Literal
 from fourfold.analysis.account import best_and_worst
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.comparison import unsettled_pair
+from fourfold.analysis.measure import Measure
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import NEWCOMBE
 from fourfold.project.typed import TypedTable
@@ -53,18 +54,30 @@ def _about(c: Classifier) -> Iterator[Notice]:
         yield Notice(
             f"{why}, so the usual AUC interval would be unreliable. Newcombe's score interval is given.", c.name
         )
-    if n.positives and n.negatives and n.tp + n.tn <= (larger := max(n.positives, n.negatives)):
+    elif column and column.curve.auc in (0, 1):
+        yield Notice("The classes do not overlap in this sample. Check that no score was made from the truth.", c.name)
+    # A cut-off that is set to rule out, or to rule in, gives up accuracy on purpose.
+    deliberate = column and column.cutoff.request.kind not in ("youden", "top-left", "f1")
+    if not deliberate and n.positives and n.negatives and n.tp + n.tn <= (larger := max(n.positives, n.negatives)):
         rate = display.number(larger / n.total, "percent")
         yield Notice(f"Accuracy is no better than always calling the larger class, which would score {rate}.", c.name)
-    if column and (fewest := min(n.positives, n.negatives)) < FEW_SUBJECTS and c.settings.resamples:
-        yield Notice(f"One class has only {counted(fewest, 'subject')}, so bootstrap intervals are too narrow.", c.name)
+    if column and (fewest := min(n.positives, n.negatives)) < FEW_SUBJECTS and c.settings.auc_interval != "wilson":
+        yield Notice(f"One class has only {counted(fewest, 'subject')}, so this AUC interval is too narrow.", c.name)
+
+
+def named_rates(rates: list[Measure]) -> str:
+    """As in "sensitivity 79.5% and specificity 75.8%"."""
+    names = (display.lowered(each.name.partition(",")[0]) for each in rates)
+    return listed(
+        [f"{name} {display.parts(each.result, each.style)[0]}" for name, each in zip(names, rates, strict=True)]
+    )
 
 
 def _about_published(table: TypedTable, c: Classifier) -> Iterator[Notice]:
     for figure, (count, lowest, highest) in table.implied()[0].items() if table.form == "published" else ():
         if lowest < highest:
             yield Notice(
-                f"Several tables give that {figure}: any from {lowest:,} to {highest:,} right calls. "
+                f"Any count of right calls from {lowest:,} to {highest:,} rounds to that {figure}. "
                 f"The closest, {count:,}, is used.",
                 c.name,
             )
@@ -84,9 +97,9 @@ def _about_typed(results: Results, shown: tuple[Classifier, ...]) -> Iterator[No
             yield Notice(review.remark)
     for c in shown:
         if any(c.indeterminate):
-            worst = listed([display.parts(each.result, "percent")[0] for each in best_and_worst(c)[1][1]])
+            worst = named_rates(best_and_worst(c)[1][1])
             left = counted(sum(c.indeterminate), "indeterminate result")
-            yield Notice(f"{left} left out. Were they all wrong, the two rates would be {worst}.", c.name)
+            yield Notice(f"{left} left out. The worst case is {worst}.", c.name)
     if results.of_studies and not project.studies.rows_are and len(results.classifiers) > 1:
         yield Notice("Nothing is pooled until it is said that the rows are studies of one test.", option="--rows")
     entered = [row for row in project.studies.rows if any(row.cells)] if results.of_studies else project.tables

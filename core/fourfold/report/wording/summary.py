@@ -10,6 +10,7 @@ from fourfold.report.sections import overview, population, studies
 from fourfold.report.sections.differences import pair_sentence
 from fourfold.report.sections.rows import conditions
 from fourfold.report.wording import display
+from fourfold.report.wording.notices import named_rates
 from fourfold.sample.sample import amount_left_out
 from fourfold.sentences import counted, listed, percent
 
@@ -21,7 +22,7 @@ def _purpose(results: Results) -> str:
     settings = results.settings
     if not settings.index_test and not settings.reference_standard:
         return ""
-    several = len(results.classifiers) > 1 and not results.of_studies and not settings.index_test
+    several = len(results.classifiers) > 1 and not results.of_studies
     tests = "The tests were" if several else f"{display.capitalised(settings.index_test or 'the test')} was"
     purpose = f" for {settings.condition}" if settings.condition else ""
     against = f" against {settings.reference_standard}" if settings.reference_standard else ""
@@ -44,7 +45,8 @@ def _subjects(results: Results) -> str:
     split = f'were "{positive}" and {negatives:,} "{negative}"'
     if condition := results.settings.condition:
         split = f"had {condition} and {negatives:,} did not"
-    text = f"Of {everyone}{where}, {positives:,} {split}{by}."
+    definite = " with a definite result" * (not sample and any(results.classifiers[0].indeterminate))
+    text = f"Of {everyone}{definite}{where}, {positives:,} {split}{by}."
     return f"{text} Left out: {amount_left_out(sample.left_out)} more." if sample and sample.left_out else text
 
 
@@ -67,16 +69,18 @@ def _finding(results: Results, c: Classifier) -> str:
         f"{n.negatives:,} negatives, a specificity of {low}."
     )
     if cases := best_and_worst(c):
-        best, worst = ([display.parts(each.result, "percent")[0] for each in own] for _, own in cases)
+        best, worst = (named_rates(own) for _, own in cases)
         text += (
-            f" Counting {counted(sum(c.indeterminate), 'indeterminate result')} as all wrong gives {listed(worst)}, "
-            f"and as all right {listed(best)}."
+            f" Counting {counted(sum(c.indeterminate), 'indeterminate result')} as wrong gives {worst}, "
+            f"and as right {best}."
         )
     if c.scored:
         text = f"The AUC of {name} was {display.with_interval(c.auc, 'index', level)}. {text}"
-        corrected = [display.parts(e.result, "percent")[0] for e in corrected_rates(c) if e.result.value is not None]
+        corrected = [
+            display.with_interval(e.result, "percent") for e in corrected_rates(c) if e.result.value is not None
+        ]
         if corrected:
-            text += f" That cut-off was chosen on these data; on new subjects expect about {listed(corrected)}."
+            text += f" That cut-off was chosen on these data; corrected for that, they are {listed(corrected)}."
         elif c.scored.data_driven:
             text += " That cut-off was chosen on these data, so these two figures are optimistic."
     return text

@@ -1,28 +1,17 @@
 """Whether scores can be trusted as probabilities."""
 
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fourfold.parallel import in_parallel
 from fourfold.stats.calibration.recalibration import Normal, blocks, recalibrate
+from fourfold.stats.calibration.reliability import Bin, reliability_bins, reweighted, smooth_curve
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.scores import SortedScores
 from fourfold.stats.numeric import critical_z, two_sided_p
 from fourfold.stats.result import Floats, Numbers, Result, estimate, undefined
-
-BINS = 10
-
-
-class Bin(NamedTuple):
-    """The subjects with probabilities in (number/10, (number + 1)/10]; the first bin includes 0."""
-
-    number: int
-    subjects: int
-    events: int
-    mean_predicted: float
 
 
 @dataclass(frozen=True)
@@ -36,7 +25,7 @@ class Loss:
     def result(self, level: float) -> Result:
         if math.isinf(self.mean):
             return Result(self.mean, note="a probability of exactly 0 or 1 was wrong; nothing is clipped")
-        factor = math.exp(critical_z(level) * self.error / self.mean) if self.mean else 1
+        factor = math.exp(min(critical_z(level) * self.error / self.mean, 700)) if self.mean else 1
         return estimate(self.mean, (self.mean / factor, self.mean * factor), "normal, log scale", (0, self.ceiling))
 
 
@@ -49,9 +38,13 @@ class Calibration:
     spiegelhalter_z: Result
     spiegelhalter_p: Result
     bins: tuple[Bin, ...]
+    equal_count: bool
+    smooth: tuple[Floats, Floats]
+    weight: float
+    """How many times each negative counts."""
 
 
-def _sums(scores: SortedScores, truth: int) -> Floats:
+def _sums(scores: SortedScores, truth: int, weight: float) -> Floats:
     """Sums over one class: both losses with their squares, then the two parts of Spiegelhalter's z."""
 
     def block_sums(block: tuple[Floats, Floats | float]) -> list[float]:
@@ -59,7 +52,11 @@ def _sums(scores: SortedScores, truth: int) -> Floats:
         q = 1 - p
         with np.errstate(divide="ignore"):
             surprise = -np.log(p if truth else q)
-        squared, lean = (q if truth else p) ** 2, q - p
+        squared = (q if truth else p) ** 2
+        if weight != 1:
+            # The test is of what the probabilities imply for a sample drawn as this one was.
+            q = 1 - (p := reweighted(p, 1 / weight))
+        lean = q - p
         terms = squared, squared**2, surprise, surprise**2, (q if truth else -p) * lean, lean**2 * p * q
         return [(term if isinstance(weights, float) else term * weights).sum() for term in terms]
 
@@ -67,37 +64,45 @@ def _sums(scores: SortedScores, truth: int) -> Floats:
     return totals
 
 
-def _loss(total: float, squares: float, n: int, ceiling: float) -> Loss:
-    variance = 0 if math.isinf(total) else max(squares - total * total / n, 0) / (n - 1)
-    return Loss(total / n, math.sqrt(variance / n), ceiling)
+def _loss(
+    totals: Floats, squares: Floats, curve: Curve, prevalence: float | None, ceiling: float, unseen: float
+) -> Loss:
+    """From each class's sums. With a prevalence the classes' sizes are no longer a source of error.
+
+    A small sample may hold none of the rare large losses, so the square of an `unseen` one is added to its spread.
+    """
+    sizes = np.array(curve.sizes, float)
+    if np.isinf(totals).any():
+        return Loss(math.inf, 0, ceiling)
+    if prevalence is None:
+        shares = np.ones(1)
+        sizes, totals, squares = (own.sum(keepdims=True) for own in (sizes, totals, squares))
+    else:
+        shares = np.array([prevalence, 1 - prevalence])
+    variances = (np.maximum(squares - totals**2 / sizes, 0) + unseen**2) / np.maximum(sizes - 1, 1)
+    return Loss(float(np.sum(shares * totals / sizes)), math.sqrt(np.sum(shares**2 * variances / sizes)), ceiling)
 
 
-def _bins(curve: Curve) -> tuple[Bin, ...]:
-    subjects, totals = np.zeros((2, BINS)), np.zeros(BINS)
-    for side, scores in enumerate((curve.positives, curve.negatives)):
-        edges = np.concatenate([[0], scores.values.searchsorted(np.arange(1, BINS + 1) / BINS, "right")])
-        subjects[side] = np.diff(scores.before(edges))
-        mass = scores.values if scores.weights is None else scores.values * scores.weights
-        totals += [part.sum() for part in np.split(mass, edges[1:-1])]
-    return tuple(
-        Bin(number, int(n), int(subjects[0, number]), float(totals[number] / n))
-        for number, n in enumerate(subjects.sum(axis=0))
-        if n
-    )
+def calibrate(curve: Curve, prevalence: float | None = None, binning: str = "auto") -> Calibration:
+    """For scores from 0 to 1, read as the probability of being positive. The z test is Spiegelhalter's (1986).
 
-
-def calibrate(curve: Curve) -> Calibration:
-    """For scores from 0 to 1, read as the probability of being positive. The z test is Spiegelhalter's (1986)."""
-    n = curve.positives.size + curve.negatives.size
-    sums = (_sums(curve.positives, 1) + _sums(curve.negatives, 0)).tolist()
+    With a `prevalence` they are read as probabilities in such a population, from which each class was sampled.
+    """
+    weight = curve.negative_weight(prevalence)
+    by_class = np.column_stack([_sums(curve.positives, 1, weight), _sums(curve.negatives, 0, weight)])
+    sums = by_class.sum(axis=1).tolist()
     if sums[5]:
         value = sums[4] / math.sqrt(sums[5])
         z, p = Result(value, method="Spiegelhalter"), Result(two_sided_p(value), method="Spiegelhalter")
     else:
         z = p = undefined("every probability is 0, ½ or 1")
     intercept, slope = recalibrate(curve.positives, curve.negatives)
-    brier, log_loss = _loss(sums[0], sums[1], n, 1), _loss(sums[2], sums[3], n, math.inf)
-    return Calibration(brier, log_loss, intercept, slope, z, p, _bins(curve))
+    if intercept.value is not None:
+        intercept = replace(intercept, value=intercept.value - math.log(weight))
+    brier = _loss(by_class[0], by_class[1], curve, prevalence, ceiling=1, unseen=0.5)
+    log_loss = _loss(by_class[2], by_class[3], curve, prevalence, ceiling=math.inf, unseen=1.5)
+    bins, equal_count = reliability_bins(curve, binning, weight)
+    return Calibration(brier, log_loss, intercept, slope, z, p, bins, equal_count, smooth_curve(curve, weight), weight)
 
 
 def net_benefit(curve: Curve, thresholds: Numbers, prevalence: float | None = None) -> tuple[Numbers, Numbers]:

@@ -1,13 +1,25 @@
-"""Intervals for the area under the ROC curve."""
+"""Intervals for the area under the ROC curve, and under a part of it."""
 
 import math
+from collections.abc import Sequence
+
+import numpy as np
 
 from fourfold.stats.curve.curve import Curve
-from fourfold.stats.numeric import bisect, critical_z, expit, logit
-from fourfold.stats.result import Result, estimate
+from fourfold.stats.curve.points import other_rate
+from fourfold.stats.curve.steps import PartialRange
+from fourfold.stats.numeric import bisect, critical_z, expit, logit, two_sided_p
+from fourfold.stats.result import Floats, Result, estimate
+from fourfold.stats.table.proportions import Share
 
-AUC_INTERVALS = {"logit": "DeLong, logit scale", "wald": "DeLong, Wald", "bootstrap": "stratified bootstrap"}
+AUC_INTERVALS = {
+    "wilson": "Wilson, effective size",
+    "logit": "DeLong, logit scale",
+    "wald": "DeLong, Wald",
+    "bootstrap": "stratified bootstrap",
+}
 NEWCOMBE = "Newcombe score"
+FEWEST_IN_RANGE = 10
 
 
 def newcombe_interval(curve: Curve, level: float) -> Result:
@@ -33,3 +45,55 @@ def delong_interval(curve: Curve, level: float, wald: bool = False) -> Result:
         return estimate(auc, (auc - half, auc + half), AUC_INTERVALS["wald"], (0, 1))
     half /= auc * (1 - auc)
     return estimate(auc, (expit(logit(auc) - half), expit(logit(auc) + half)), AUC_INTERVALS["logit"], (0, 1))
+
+
+def effective_share(area: float, squares: Sequence[float], sizes: Sequence[int]) -> Share:
+    """An area with the size of sample in which a proportion would be as uncertain.
+
+    Without the ¼ and the ½ its variance is DeLong's. They were chosen by simulation, and matter only in small samples.
+    """
+    spread = area * (1 - area)
+    parts = ((own + 1 / 4) / ((k - 1) * spread + 1 / 2) / k for own, k in zip(squares, sizes, strict=True))
+    return Share(area, 1 / sum(parts))
+
+
+def auc_share(curve: Curve) -> Share:
+    return effective_share(curve.auc, curve.auc_squares, curve.sizes)
+
+
+def auc_interval(curve: Curve, level: float, method: str) -> Result:
+    """By any method that needs no resampling."""
+    if method == "wilson":
+        return auc_share(curve).result(level, AUC_INTERVALS[method])
+    return delong_interval(curve, level, method == "wald")
+
+
+def chance_test(curve: Curve, method: str) -> Result:
+    """Of AUC = 0.5. Mann and Whitney's test is of equal distributions, and errs too often when spreads differ."""
+    if method != "wilson":
+        return curve.mann_whitney
+    area, size = auc_share(curve)
+    return Result(two_sided_p((2 * area - 1) * math.sqrt(size)), method="score test, effective size")
+
+
+def placement_bounds(curve: Curve, span: PartialRange) -> tuple[Floats, Floats]:
+    """The specificities and the sensitivities at the two ends of the range, each in ascending order."""
+    own = np.array([span.low, span.high])
+    other = other_rate(curve, span.axis, own)[::-1]
+    return (own, other) if span.axis == "specificity" else (other, own)
+
+
+def partial_share(curve: Curve, span: PartialRange) -> Share:
+    """The partial area over the width of its range. Its placements are the AUC's, held within that range."""
+    bounds = placement_bounds(curve, span)
+    squares = [curve.steps.placement_squares(side, *bounds[side]) / span.width**2 for side in (0, 1)]
+    mean_height = min(float(curve.steps.partial_auc(span)) / span.width, 1)
+    return effective_share(mean_height, squares, curve.sizes)
+
+
+def thin_range(curve: Curve, span: PartialRange) -> str:
+    """Why a partial area can have no interval, or the empty text."""
+    side = span.axis == "specificity"
+    if curve.sizes[side] * span.width >= FEWEST_IN_RANGE - 1e-9:
+        return ""
+    return f"no interval: the range holds under {FEWEST_IN_RANGE} {'negatives' if side else 'positives'}"

@@ -8,29 +8,39 @@ from typing import NamedTuple
 import numpy as np
 
 from fourfold.parallel import WORTH_THREADS, Progress, in_parallel, unwatched
+from fourfold.stats.curve.auc import auc_share
 from fourfold.stats.curve.curve import Curve
+from fourfold.stats.curve.differences import Difference, share_difference
 from fourfold.stats.numeric import critical_z, two_sided_p
 from fourfold.stats.result import Floats, Numbers, Result, estimate, undefined
+from fourfold.stats.table.proportions import Share
 
 Classes = tuple[Floats, Floats]
 """An array for the positive rows and one for the negative rows."""
 
+# With k subjects in the smaller class, 1 − correlation is raised by this many parts in k.
+DOUBT = 4
 TOO_FEW = "DeLong's test needs two subjects in each class"
 
 
-class Difference(NamedTuple):
-    """A − B with its interval, and the p-value of no difference."""
-
-    estimate: Result
-    p: Result
-
-
 class PairedAreas(NamedTuple):
-    """Two AUCs on the same subjects, and the variance of their difference if each class has two or more."""
+    """Two AUCs on the same subjects, with DeLong's variance of their difference if each class has two or more."""
 
-    a: float
-    b: float
+    a: Share
+    b: Share
     variance: float | None
+    correlation: float
+
+    @staticmethod
+    def of(a: Curve, b: Curve, variance: float | None) -> "PairedAreas":
+        """The correlation is tempered as the intervals are, since a small sample can overstate it."""
+        shares, own = (auc_share(a), auc_share(b)), (a.auc_variance or 0, b.auc_variance or 0)
+        scale = math.sqrt(max(own[0], shares[0].variance) * max(own[1], shares[1].variance))
+        covariance = (sum(own) - (variance or 0)) / 2
+        correlation = covariance / scale if scale else 0
+        return PairedAreas(
+            *shares, variance, max(correlation - (1 - correlation) * DOUBT / min(a.sizes), min(correlation, 0))
+        )
 
 
 class Agreement(NamedTuple):
@@ -107,7 +117,7 @@ def _without_variance(difference: float, variance: float | None) -> Difference:
 
 
 def paired_delong(areas: PairedAreas, level: float) -> Difference:
-    difference, variance = areas.a - areas.b, areas.variance
+    difference, variance = areas.a.value - areas.b.value, areas.variance
     if not variance:
         return _without_variance(difference, variance)
     error, method = math.sqrt(variance), "DeLong paired"
@@ -115,6 +125,18 @@ def paired_delong(areas: PairedAreas, level: float) -> Difference:
     return Difference(
         estimate(difference, (difference - half, difference + half), method, (-1, 1)),
         Result(two_sided_p(difference / error), method=method),
+    )
+
+
+def paired_auc_difference(areas: PairedAreas, level: float, method: str) -> Difference:
+    if method != "wilson":
+        return paired_delong(areas, level)
+    return share_difference(areas.a, areas.b, areas.correlation, level)
+
+
+def unpaired_auc_difference(a: Curve, b: Curve, level: float, method: str) -> Difference:
+    return (
+        share_difference(auc_share(a), auc_share(b), 0, level) if method == "wilson" else unpaired_delong(a, b, level)
     )
 
 

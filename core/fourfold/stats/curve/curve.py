@@ -90,17 +90,39 @@ class Curve:
     def auc(self) -> float:
         return float(self.steps.auc())
 
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return self.positives.size, self.negatives.size
+
     @cached_property
+    def auc_squares(self) -> tuple[float, float]:
+        """Of each class's placements about the AUC."""
+        return self.steps.squares_about(0, self.auc), self.steps.squares_about(1, self.auc)
+
+    @property
     def auc_variance(self) -> float | None:
-        return self.steps.auc_variance(self.auc)
+        """DeLong, DeLong and Clarke-Pearson's (1988) variance; None with a single subject in a class."""
+        if min(self.sizes) < 2:
+            return None
+        return sum(squares / (k * (k - 1)) for squares, k in zip(self.auc_squares, self.sizes, strict=True))
+
+    def negative_weight(self, prevalence: float | None) -> float:
+        """How many times each negative must count for the sample to have this prevalence."""
+        return 1 if prevalence is None else (1 - prevalence) / prevalence * self.positives.size / self.negatives.size
 
     @cached_property
     def average_precision(self) -> float:
         return float(self.steps.average_precision())
 
     @cached_property
+    def widest_gap(self) -> tuple[float, float]:
+        return self.steps.widest_gap()
+
+    @property
     def ks(self) -> float:
-        return float(self.steps.ks())
+        """The Kolmogorov-Smirnov distance between the classes."""
+        tp, fp = self.widest_gap
+        return float(abs(tp / self.positives.size - fp / self.negatives.size))
 
     @cached_property
     def mann_whitney(self) -> Result:
@@ -125,15 +147,15 @@ class Curve:
         fn, tn = self.positives.below(cutoffs * self.sign), self.negatives.below(cutoffs * self.sign)
         return Counts(self.positives.size - fn, fn, self.negatives.size - tn, tn)
 
-    def gain(self, shares: Sequence[float]) -> list[float]:
+    def gain(self, shares: Sequence[float], prevalence: float | None = None) -> list[float]:
         """The share of the positives among these shares of all subjects, taken in order. Ties are split evenly."""
-        steps, found = self.steps, []
+        steps, found, weight = self.steps, [], self.negative_weight(prevalence)
         for share in shares:
-            taken = share * (steps.positives + steps.negatives)
-            step = bisect_left(range(len(steps.tp)), taken, key=lambda at: steps.tp[at] + steps.fp[at])
+            taken = share * (steps.positives + weight * steps.negatives)
+            step = bisect_left(range(len(steps.tp)), taken, key=lambda at: steps.tp[at] + weight * steps.fp[at])
             step = min(step, len(steps.tp) - 1)
             tp = steps.tp[step - 1 : step + 1]
-            reached = np.add(tp, (steps.fp_before[step], steps.fp[step]))
+            reached = tp + weight * np.array([steps.fp_before[step], steps.fp[step]])
             found.append(float(np.interp(taken, reached, tp)) / steps.positives)
         return found
 

@@ -16,6 +16,8 @@ from fourfold.stats.table import formulas as f
 from fourfold.stats.table.counts import Counts
 
 MAX_TIES = 1000
+# Rescaling to a prevalence rounds, which must not fail a target that is met exactly.
+SLACK = 1e-14
 
 
 def _cost_merit(c: Counts, cost: Numbers, prevalence: Numbers) -> Numbers:
@@ -42,17 +44,18 @@ class Rule:
     merit: Callable[[Counts, Numbers, Numbers], Numbers]
     target: f.Formula | None = None
     takes_cost: bool = False
+    by_prevalence: bool = False
 
 
 RULES = {
     "youden": Rule("Youden's J", lambda c, *_: f.youden_j(c)),
     "top-left": Rule("Closest to top left", lambda c, *_: -((c.fn / c.positives) ** 2) - (c.fp / c.negatives) ** 2),
-    "f1": Rule("Best F1", lambda c, *_: f.f_score(1)(c)),
-    "cost": Rule("Least cost", _cost_merit, takes_cost=True),
+    "f1": Rule("Best F1", lambda c, _, prevalence: f.f_score(1)(c.at_prevalence(prevalence)), by_prevalence=True),
+    "cost": Rule("Least cost", _cost_merit, takes_cost=True, by_prevalence=True),
     "sensitivity": Rule("Target sensitivity", _most_specific, f.sensitivity),
     "specificity": Rule("Target specificity", _most_sensitive, f.specificity),
-    "ppv": Rule("Target PPV", _most_sensitive, f.ppv),
-    "npv": Rule("Target NPV", _most_specific, f.npv),
+    "ppv": Rule("Target PPV", _most_sensitive, f.ppv, by_prevalence=True),
+    "npv": Rule("Target NPV", _most_specific, f.npv, by_prevalence=True),
 }
 FIXED = "fixed"
 """A value that the user specified without looking at these data."""
@@ -74,7 +77,9 @@ class Request:
         with np.errstate(invalid="ignore"):
             merit = rule.merit(counts, self.number, self.prevalence)
             if rule.target:
-                merit[~(rule.target(counts) >= self.number)] = -np.inf
+                merit[
+                    ~(rule.target(counts.at_prevalence(self.prevalence)) >= self.number - SLACK * bool(self.prevalence))
+                ] = -np.inf
         # Calling nobody positive can be cheapest, but no cut-off does so once a score is infinite.
         if not (rule.takes_cost and steps.thresholds[1] < np.inf):
             merit[counts.tp == 0] = -np.inf
@@ -93,11 +98,12 @@ class Cutoff:
 
 def _unreachable(curve: Curve, request: Request, target: f.Formula) -> InputError:
     with np.errstate(invalid="ignore"):
-        reached = np.nan_to_num(target(curve.steps.counts(slice(1, None))))
+        reached = np.nan_to_num(target(curve.steps.counts(slice(1, None)).at_prevalence(request.prevalence)))
     best = int(reached.argmax())
+    at = f" at a prevalence of {request.prevalence * 100:g}%" if request.prevalence else ""
     return InputError(
         f"No cut-off that finds a positive gives a {RULES[request.kind].name.removeprefix('Target ')} of "
-        f"{request.number * 100:g}%. The best is {math.floor(reached[best] * 1e4) / 100:g}%, at "
+        f"{request.number * 100:g}%{at}. The best is {math.floor(reached[best] * 1e4) / 100:g}%, at "
         f"{'≥' if curve.sign > 0 else '≤'} {float(curve.in_units(curve.steps.thresholds[best + 1]))!r}. "
         "Lower the target.",
     )

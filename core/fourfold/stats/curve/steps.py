@@ -73,26 +73,30 @@ class Steps:
         if side:
             yield np.ones(1), self.negatives - self.fp[-1:]
 
-    def auc_variance(self, auc: float) -> float | None:
-        """DeLong, DeLong and Clarke-Pearson's (1988) variance; None with a single subject in a class."""
-        if min(self.positives, self.negatives) < 2:
-            return None
-        return sum(
-            float(_dot((placement - auc) ** 2, subjects)) / (n * (n - 1))
-            for side, n in enumerate((self.positives, self.negatives))
-            for placement, subjects in self.placements(side)
+    def placement_squares(self, side: int, low: float = 0, high: float = 1) -> float:
+        """The sum of squares of one class's placements about their mean, with each held within these bounds."""
+        size = (self.positives, self.negatives)[side]
+        mean = (
+            sum(float(_dot(np.clip(placement, low, high), subjects)) for placement, subjects in self.placements(side))
+            / size
         )
+        return self.squares_about(side, mean, low, high)
 
-    def average_precision(self) -> Numbers:
-        """The step sum of precision over recall, with ties taken together."""
+    def squares_about(self, side: int, mean: float, low: float = 0, high: float = 1) -> float:
+        blocks = self.placements(side)
+        return sum(float(_dot((np.clip(placement, low, high) - mean) ** 2, subjects)) for placement, subjects in blocks)
+
+    def average_precision(self, weight: float = 1) -> Numbers:
+        """The step sum of precision over recall, with ties taken together. Each negative counts `weight` times."""
         tp = self.tp[..., 1:]
-        return _dot(np.diff(self.tp), tp / np.maximum(tp + self.fp[..., 1:], 1)) / self.positives
+        return _dot(np.diff(self.tp), tp / (tp + weight * self.fp[..., 1:])) / self.positives
 
-    def ks(self) -> Numbers:
-        """The Kolmogorov-Smirnov distance between the classes, in either direction."""
+    def widest_gap(self) -> tuple[float, float]:
+        """The true and the false positives where the classes' distributions lie furthest apart, in either direction."""
         tpr = self.tp / self.positives
-        above = (tpr - self.fp / self.negatives).max(axis=-1)
-        return np.maximum(above, (self.fp_before[..., 1:] / self.negatives - tpr[..., :-1]).max(axis=-1))
+        above, below = tpr - self.fp / self.negatives, self.fp_before[1:] / self.negatives - tpr[:-1]
+        high, low = above.argmax(), below.argmax()
+        return (self.tp[high], self.fp[high]) if above[high] >= below[low] else (self.tp[low], self.fp_before[low + 1])
 
     def vertices(self) -> tuple[Floats, Floats]:
         """False and true positives at both ends of every segment."""
@@ -112,14 +116,6 @@ class Steps:
         clipped, run = np.clip(x, low, high), np.diff(x)
         along = ((clipped[..., 1:] + clipped[..., :-1]) / 2 - x[..., :-1]) / np.where(run > 0, run, 1)
         return _dot(np.diff(clipped), y[..., :-1] + along * np.diff(y))
-
-    def sensitivity_at(self, fpr: Floats) -> Floats:
-        """Interpolated along the curve; the highest where the curve is vertical."""
-        x, y = self.vertices()
-        at = np.round(fpr * self.negatives, 6)
-        rows = [np.interp(at, *row) for row in zip(np.atleast_2d(x), np.atleast_2d(y), strict=True)]
-        found: Floats = np.reshape(rows, (*x.shape[:-1], len(fpr))) / self.positives
-        return found
 
     def pooled(self, ends: Numbers) -> "Steps":
         """With the steps up to each of the indices `ends` merged into one tie."""

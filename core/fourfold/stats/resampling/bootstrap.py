@@ -4,6 +4,7 @@ A resample is a new set of counts over the sorted scores, so nothing is sorted a
 positive scores, neighbouring scores are pooled, which makes the cost independent of the rows.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -15,11 +16,15 @@ from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.cutoffs import Cutoff
 from fourfold.stats.curve.steps import PartialRange, Steps
 from fourfold.stats.result import Floats, Limits, Numbers, Result, estimate
+from fourfold.stats.table.counts import Counts
 
 EXACT_STEPS = 1500
 # Each batch has a random stream of its own, so the results do not depend on which thread runs it.
 BATCH = 50
-BAND_FPR = np.linspace(0, 1, 201)
+# A percentile needs at least this many resamples beyond it.
+FEWEST_BEYOND = 2
+# In simulation the bootstrap finds about this share of a chosen cut-off's optimism.
+SHARE_FOUND = 2 / 3
 
 Statistic = Callable[[Steps], Numbers]
 
@@ -42,6 +47,8 @@ class Replicates:
         return self.values[tail], self.values[-1 - tail]
 
     def result(self, value: float, level: float, bounds: tuple[float, float] = (0, 1)) -> Result:
+        if len(self.values) < (needed := round(2 * FEWEST_BEYOND / (1 - level))):
+            return Result(value, note=f"no interval: this level needs {needed:,} resamples")
         return estimate(value, self.limits(level), self.method, bounds)
 
 
@@ -105,28 +112,14 @@ def resample(curve: Curve, plan: Plan, statistics: list[Statistic], progress: Pr
     return replicates
 
 
-def resample_auc(curve: Curve, plan: Plan) -> Replicates:
-    return resample(curve, plan, [Steps.auc])[0]
+def resample_auc(curve: Curve, plan: Plan, progress: Progress = unwatched) -> Replicates:
+    return resample(curve, plan, [Steps.auc], progress)[0]
 
 
 def auc_interval(curve: Curve, replicates: Replicates, level: float) -> Result:
     """The percentile interval, or Newcombe's when the resamples do not vary."""
-    result = replicates.result(curve.auc, level)
-    return newcombe_interval(curve, level) if result.lower is None else result
-
-
-@dataclass(frozen=True)
-class CurveReplicates:
-    auc: Replicates
-    average_precision: Replicates
-    ks: Replicates
-    band: Replicates
-    """Sensitivity at each of `BAND_FPR`."""
-
-
-def resample_curve(curve: Curve, plan: Plan, progress: Progress = unwatched) -> CurveReplicates:
-    statistics = [Steps.auc, Steps.average_precision, Steps.ks, lambda steps: steps.sensitivity_at(BAND_FPR)]
-    return CurveReplicates(*resample(curve, plan, statistics, progress))
+    lower, upper = replicates.limits(level)
+    return newcombe_interval(curve, level) if lower == upper else replicates.result(curve.auc, level)
 
 
 def resample_partial(curve: Curve, span: PartialRange, plan: Plan, progress: Progress = unwatched) -> Replicates:
@@ -137,26 +130,37 @@ def resample_partial(curve: Curve, span: PartialRange, plan: Plan, progress: Pro
 class CutoffReplicates:
     """A rule applied afresh to each resample in which it has an answer (`usable` of them)."""
 
-    cutoffs: Replicates
     sensitivity_optimism: float
     specificity_optimism: float
     usable: int
+
+    def cautious(self, counts: Counts) -> Counts:
+        """The table with right calls turned into wrong ones, enough to undo the whole of the bias."""
+        tp, fn, fp, tn = counts
+        missed, alarmed = (
+            min(max(math.ceil(optimism / SHARE_FOUND * size - 0.25), 0), right)
+            for optimism, size, right in (
+                (self.sensitivity_optimism, counts.positives, tp),
+                (self.specificity_optimism, counts.negatives, tn),
+            )
+        )
+        return Counts(tp - missed, fn + missed, fp + alarmed, tn - alarmed)
 
 
 def resample_cutoff(curve: Curve, cutoff: Cutoff, plan: Plan, progress: Progress = unwatched) -> CutoffReplicates:
     """Optimism is how much better each resample's own cut-off does there than on the whole sample (Efron 1983)."""
     # Pooling must stay fine near the chosen cut-off, where the resampled ones fall.
     near = np.geomspace(1, len(curve.steps.tp), 200).astype(np.intp)
-    steps, method = _pool(curve, 60, 40, cutoff.step + np.concatenate([-near, [0], near]))
+    steps, _ = _pool(curve, 60, 40, cutoff.step + np.concatenate([-near, [0], near]))
 
     def refit(resampled: Steps) -> Floats:
         merits = cutoff.request.merits(resampled)
         best, rows = merits.argmax(axis=1), np.arange(len(merits))
         sensitivity = (resampled.tp[rows, best] - steps.tp[best]) / steps.positives
         specificity = (steps.fp[best] - resampled.fp[rows, best]) / steps.negatives
-        fits = np.column_stack([curve.in_units(steps.thresholds[best]), sensitivity, specificity])
+        fits = np.column_stack([sensitivity, specificity])
         return np.compress(np.isfinite(merits[rows, best]), fits, axis=0)
 
     fits = _run(steps, plan, [refit], progress)[0]
-    optimism = fits[:, 1:].sum(axis=0) / max(len(fits), 1)
-    return CutoffReplicates(Replicates(np.sort(fits[:, 0]), method), optimism[0], optimism[1], len(fits))
+    optimism = fits.sum(axis=0) / max(len(fits), 1)
+    return CutoffReplicates(optimism[0], optimism[1], len(fits))

@@ -24,11 +24,16 @@ TESTS = {
 }
 
 
+def draws_for(level: float) -> int:
+    """Enough that ten lie beyond each limit."""
+    return max(DRAWS, round(20 / (1 - level)))
+
+
 @lru_cache(maxsize=4)
-def _plausible_tables(counts: Counts) -> Counts:
+def _plausible_tables(counts: Counts, draws: int) -> Counts:
     """Draws from Dirichlet(counts + ½). They are left unscaled, since no metric depends on the total."""
     generator = np.random.default_rng(DRAW_SEED)
-    return Counts(*(generator.standard_gamma(cell + 0.5, DRAWS) for cell in counts))
+    return Counts(*(generator.standard_gamma(cell + 0.5, draws) for cell in counts))
 
 
 class Evaluation(Mapping[str, Result]):
@@ -64,8 +69,8 @@ class Evaluation(Mapping[str, Result]):
             return self._method.result(successes, trials, self.level)
         if metric.interval and (result := metric.interval(counts, self.level)):
             return result
-        draws = np.sort(metric.formula(_plausible_tables(counts)))
-        tail = int(DRAWS * (1 - self.level) / 2)
+        draws = np.sort(metric.formula(_plausible_tables(counts, draws_for(self.level))))
+        tail = int(len(draws) * (1 - self.level) / 2)
         return estimate(value, (draws[tail], draws[-1 - tail]), DIRICHLET, metric.bounds)
 
 

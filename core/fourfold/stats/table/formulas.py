@@ -1,7 +1,6 @@
 """Each metric's arithmetic, for one table or for arrays of them."""
 
 from collections.abc import Callable
-from fractions import Fraction
 
 import numpy as np
 
@@ -45,17 +44,3 @@ def mcc(c: Counts) -> Numbers:
 
 def kappa(c: Counts) -> Numbers:
     return 2 * (c.tp * c.tn - c.fp * c.fn) / (c.called_positive * c.negatives + c.positives * c.called_negative)
-
-
-def kappa_variance(counts: Counts) -> float:
-    """Fleiss, Cohen and Everitt's (1969) variance, in exact arithmetic so that a zero is seen as one."""
-    p = Counts(*(Fraction(cell, counts.total) for cell in counts))
-    k = kappa(p)
-    chance = p.positives * p.called_positive + p.negatives * p.called_negative
-    agreeing = (
-        p.tp * (1 - (p.positives + p.called_positive) * (1 - k)) ** 2
-        + p.tn * (1 - (p.negatives + p.called_negative) * (1 - k)) ** 2
-    )
-    disagreeing = p.fn * (p.called_positive + p.negatives) ** 2 + p.fp * (p.called_negative + p.positives) ** 2
-    spread = agreeing + (1 - k) ** 2 * disagreeing - (k - chance * (1 - k)) ** 2
-    return float(spread / (counts.total * (1 - chance) ** 2))

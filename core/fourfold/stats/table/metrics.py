@@ -7,8 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from fourfold.stats.numeric import critical_z
-from fourfold.stats.result import Numbers, Result, estimate
+from fourfold.stats.result import Numbers, Result
 from fourfold.stats.table import formulas as f
 from fourfold.stats.table.counts import Counts
 from fourfold.stats.table.proportions import independent_difference
@@ -91,11 +90,6 @@ def _balanced_interval(c: Counts, level: float) -> Result:
     j = _youden_interval(c, level)
     value, lower, upper = ((part + 1) / 2 for part in (j.value, j.lower, j.upper) if part is not None)
     return Result(value, lower, upper, j.method)
-
-
-def _kappa_interval(c: Counts, level: float) -> Result | None:
-    value, half = f.kappa(c), critical_z(level) * math.sqrt(f.kappa_variance(c))
-    return estimate(value, (value - half, value + half), "Fleiss-Cohen-Everitt", (-1, 1)) if half else None
 
 
 _ALL = "({TP} + {FN} + {FP} + {TN})"
@@ -186,7 +180,7 @@ GROUPS: dict[str, tuple[Metric, ...]] = {
                "2 × ({TP} × {TN} − {FP} × {FN}) / (({TP} + {FP}) × ({FP} + {TN}) + ({TP} + {FN}) × ({FN} + {TN}))",
                "Agreement beyond what chance would give: 0 is chance and 1 is perfect.",
                "It can be low despite high agreement when one class is rare.",
-               f.kappa, "index", (-1, 1), interval=_kappa_interval),
+               f.kappa, "index", (-1, 1)),
         Metric("f0_5", "F0.5 score", "F-beta with β = 0.5", "1.25 × {TP} / (1.25 × {TP} + 0.25 × {FN} + {FP})",
                "Like F1, but a false alarm weighs more than a miss.", _NO_TN, f.f_score(0.25), "index"),
         Metric("f2", "F2 score", "F-beta with β = 2", "5 × {TP} / (5 × {TP} + 4 × {FN} + {FP})",

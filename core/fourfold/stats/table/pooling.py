@@ -102,15 +102,15 @@ class Pooled:
 
         return float(stdtrit(self.studies - lost, 0.5 + level / 2))
 
-    def _wald(self, value: float, slope: Sequence[float], level: float) -> Floats:
+    def _wald(self, value: float, slope: Sequence[float], quantile: float) -> Floats:
         """A function of the means, with its limits by the delta method."""
-        quantile = critical_z(level) if self.studies >= FEWEST_NORMAL else self._t(level, 1)
         reach = quantile * math.sqrt(slope @ self.covariance @ slope)
         return np.array([value, value - reach, value + reach])
 
     def rate(self, side: int, level: float) -> Result:
         """Side 0 is sensitivity and side 1 specificity."""
-        value, *limits = expit(self._wald(self.means[side], np.eye(2)[side], level))
+        quantile = critical_z(level) if self.studies >= FEWEST_NORMAL else self._t(level, 1)
+        value, *limits = expit(self._wald(self.means[side], np.eye(2)[side], quantile))
         return estimate(value, (limits[0], limits[1]), self.method, (0, 1))
 
     def ratios(self, level: float) -> dict[str, Result]:
@@ -121,12 +121,19 @@ class Pooled:
             "dor": (self.means.sum(), (1, 1)),
         }
         with np.errstate(over="ignore"):
-            ratios = {key: np.exp(self._wald(value, slope, level)) for key, (value, slope) in logs.items()}
-        return {key: estimate(value, (lower, upper), self.method) for key, (value, lower, upper) in ratios.items()}
+            ratios = {key: np.exp(self._wald(value, slope, self._t(level, 1))) for key, (value, slope) in logs.items()}
+        return {
+            key: estimate(value, (lower, upper), "delta method, t") for key, (value, lower, upper) in ratios.items()
+        }
+
+    @property
+    def _of_new_study(self) -> Floats:
+        """The covariance of its logits. The spread is often underestimated, so it is raised by half its own error."""
+        return self.between + self.covariance * (1 + math.sqrt(self.studies / 2))
 
     def predicted(self, side: int, level: float) -> Result:
         """Where a new study's true figure would lie (Higgins, Thompson and Spiegelhalter 2009)."""
-        reach = self._t(level, 2) * math.sqrt((self.between + self.covariance)[side, side])
+        reach = self._t(level, 2) * math.sqrt(self._of_new_study[side, side])
         mean = self.means[side]
         return estimate(expit(mean), (expit(mean - reach), expit(mean + reach)), "prediction interval, t", (0, 1))
 
@@ -144,7 +151,7 @@ class Pooled:
         """An outline in false and true positive rates, with the radius from F(2, studies − 2) (Harbord et al. 2007)."""
         freedom = self.studies - 2
         radius = math.sqrt(freedom * ((1 - level) ** (-2 / freedom) - 1))
-        variances, axes = np.linalg.eigh(self.covariance + self.between * predicting)
+        variances, axes = np.linalg.eigh(self._of_new_study if predicting else self.covariance)
         angles = np.linspace(0, 2 * np.pi, 121)
         circle = np.stack([np.cos(angles), np.sin(angles)]) * np.sqrt(np.maximum(variances, 0))[:, None]
         found, cleared = expit(self.means[:, None] + radius * axes @ circle)

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from fourfold.stats.result import Numbers, Result, estimate, undefined
-from fourfold.stats.table.evaluation import Evaluation
 
 MERCALDO = "Mercaldo logit"
 
@@ -17,16 +16,18 @@ def post_test(prior: Numbers, ratio: float) -> Numbers:
 
 def probability_after(ratio: Result, prior: float) -> Result:
     """The likelihood ratio and its interval carried through Bayes' rule (Mercaldo, Lau and Zhou 2007)."""
-    if ratio.value is None or ratio.lower is None or ratio.upper is None:
+    if ratio.value is None:
         return undefined(ratio.note)
+    if ratio.lower is None or ratio.upper is None:
+        return Result(float(post_test(prior, ratio.value)), note=ratio.note)
     limits = post_test(prior, ratio.lower), post_test(prior, ratio.upper)
     method = MERCALDO if ratio.method == "log method" else f"{ratio.method} through Bayes' rule"
     return estimate(post_test(prior, ratio.value), limits, method, (0, 1))
 
 
-def predictive_values(evaluation: Evaluation, prevalence: float) -> tuple[Result, Result]:
+def predictive_values(lr_positive: Result, lr_negative: Result, prevalence: float) -> tuple[Result, Result]:
     """PPV and NPV where positives have this prevalence."""
-    ppv = probability_after(evaluation["lr_positive"], prevalence)
-    missed = probability_after(evaluation["lr_negative"], prevalence)
+    ppv = probability_after(lr_positive, prevalence)
+    missed = probability_after(lr_negative, prevalence)
     value, lower, upper = (None if p is None else 1 - p for p in (missed.value, missed.upper, missed.lower))
     return ppv, Result(value, lower, upper, missed.method, missed.note)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from fourfold.stats.result import Limits, Numbers, Result, estimate
 
 def wilson(x: Numbers, n: Numbers, level: float) -> Limits:
     """Wilson's (1927) score interval."""
-    z = critical_z(level)
+    return wilson_at(x, n, critical_z(level))
+
+
+def wilson_at(x: Numbers, n: Numbers, z: Numbers) -> Limits:
     centre = (x + z * z / 2) / (n + z * z)
     half = z * np.sqrt(x * (n - x) / n + z * z / 4) / (n + z * z)
     return centre - half, centre + half
@@ -67,17 +71,40 @@ PROPORTION_METHODS = {
 }
 
 
+class Share(NamedTuple):
+    """A figure from 0 to 1 that is as uncertain as a proportion of `size` subjects."""
+
+    value: float
+    size: float
+
+    @property
+    def variance(self) -> float:
+        return self.value * (1 - self.value) / self.size
+
+    def reach(self, z: Numbers) -> Limits:
+        """How far Wilson's interval extends below the value, and above it."""
+        lower, upper = wilson_at(self.value * self.size, self.size, z)
+        return self.value - lower, upper - self.value
+
+    def result(self, level: float, method: str) -> Result:
+        return estimate(self.value, wilson(self.value * self.size, self.size, level), method, (0, 1))
+
+
+def square_and_add(a: Numbers, b: Numbers, correlation: float = 0) -> Numbers:
+    """The reach of a difference, from the reaches of its two terms."""
+    return np.sqrt(np.maximum(a * a - 2 * correlation * a * b + b * b, 0))
+
+
 def _hybrid(x1: int, n1: int, x2: int, n2: int, level: float, correlation: float, method: str) -> Result:
     """x1/n1 − x2/n2, with the two Wilson intervals combined by squaring and adding."""
     p1, p2 = x1 / n1, x2 / n2
     (low1, high1), (low2, high2) = wilson(x1, n1, level), wilson(x2, n2, level)
-
-    def reach(a: float, b: float) -> float:
-        return math.sqrt(max(a * a - 2 * correlation * a * b + b * b, 0))
-
     difference = (x1 * n2 - x2 * n1) / (n1 * n2)
-    limits = difference - reach(p1 - low1, high2 - p2), difference + reach(high1 - p1, p2 - low2)
-    return estimate(difference, limits, method, (-1, 1))
+    below, above = (
+        square_and_add(p1 - low1, high2 - p2, correlation),
+        square_and_add(high1 - p1, p2 - low2, correlation),
+    )
+    return estimate(difference, (difference - below, difference + above), method, (-1, 1))
 
 
 def independent_difference(x1: int, n1: int, x2: int, n2: int, level: float) -> Result:

@@ -75,4 +75,4 @@ def odds_ratio(counts: Counts, level: float) -> Result:
         return estimate(math.inf, (1 / _exact_upper_odds(fn, tp, tn, fp, level), math.inf), "exact conditional")
     ratio = tp * tn / (fn * fp)
     factor = math.exp(critical_z(level) * math.sqrt(sum(1 / cell for cell in counts)))
-    return estimate(ratio, (ratio / factor, ratio * factor), "log method")
+    return estimate(ratio, (ratio / factor, ratio * factor), "Woolf")

@@ -61,3 +61,11 @@ def holm(tests: Sequence[Result]) -> list[Result]:
         highest = min(max(highest, p * (len(ranked) - rank)), 1)
         adjusted[index] = Result(highest, method=f"{tests[index].method}, Holm-adjusted")
     return adjusted
+
+
+def simes(tests: Sequence[Result]) -> Result:
+    """Simes's (1986) test that every one of these null hypotheses holds."""
+    ranked = sorted(test.value for test in tests if test.value is not None)
+    if not ranked:
+        return Result(None, note="no pair could be tested")
+    return Result(min(p * len(ranked) / rank for rank, p in enumerate(ranked, 1)), method="Simes, over the pairs")
