@@ -10,6 +10,7 @@ from driver import Driver
 from fourfold.samples import WISCONSIN
 from fourfold_app.startup import start_qt
 from fourfold_app.window.launch import prepare_process
+from printed_layouts import LAYOUTS
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
@@ -27,6 +28,12 @@ def main():
     app.sample("Four typed counts")
     app.results.page.metrics.grid.setCurrentCell(4, 0)
     save("counts")
+    app.command("New")
+    app.inputs.counts.paste(LAYOUTS["Stata tabulate"])
+    save("paste")
+    app.inputs.counts.paste((Path(__file__).parent / "data" / "runs" / "studies.csv").read_text())
+    save("studies")
+    app.document.saved = app.document.project
     dialog = app.begin_import(WISCONSIN)
     app.pick(dialog.truth.labels.role_box(1), "Positive")
     save("import", app.settled(dialog))

@@ -14,9 +14,12 @@ from PySide6.QtWidgets import QApplication
 from fourfold import InputError
 from fourfold.atomic_write import write_files
 from fourfold.parallel import unwatched
+from fourfold.project.project import Project
 from fourfold.project.project_file import write_project
+from fourfold.project.typed import Pasted
+from fourfold.reading.pasting.entering import with_pasted
 from fourfold.reading.source import DataFile
-from fourfold.report.sections.roc import main_figure
+from fourfold.report.contents import main_figure
 from fourfold.report.writers.csv_report import csv_bytes
 from fourfold.report.writers.listings import thresholds, write_listings
 from fourfold.samples import SAMPLES
@@ -30,6 +33,7 @@ from fourfold_app.window.launch import prepare_process
 from fourfold_app.window.main_window import Window
 
 PATIENCE = 120
+STUDIES = "Study,TP,FN,FP,TN\nA,47,9,11,73\nB,26,5,27,54\nC,19,10,2,92\nD,36,3,18,76\nE,30,9,21,95"
 
 
 class _Check:
@@ -102,6 +106,8 @@ def check(files: list[Path]) -> None:
             for name in SAMPLES:
                 run.window.files.open_sample(name)
                 run.exercise(name)
+            run.document.load(with_pasted(Project(), Pasted(STUDIES)))
+            run.exercise("Pasted studies")
             for path in files:
                 run.open_data(path)
                 run.exercise(path.name)
