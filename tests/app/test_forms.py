@@ -217,3 +217,12 @@ def test_pooled_ratios_follow_from_the_pooled_rates(command):
     assert run.value("pooled_lr_positive") == near(found / (1 - cleared))
     assert run.value("pooled_dor") == near(found * cleared / (1 - found) / (1 - cleared))
     assert run.limits("predicted_sensitivity")[0] < run.limits("pooled_sensitivity")[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("", "is empty"), ("Study,TP,FN,FP,TN\nA,9,1,2,8\nB,,3,1,9", "B, TP: It is blank")]
+)
+def test_a_file_of_counts_with_a_gap_is_refused(command, tmp_path, text, words):
+    (path := tmp_path / "counts.csv").write_text(text)
+    run = command("counts", path)
+    assert run.status == 2 and words in run.err

@@ -84,7 +84,8 @@ def counts_project(given: Given, path: Path | None) -> Project:
     if given.get("indeterminate"):
         project = _with_indeterminate(project, given["indeterminate"])
     for table in (*project.tables, *project.studies.rows):
-        for field, problem in table.read()[1].items():
+        blank = {field: "It is blank." for field, text in zip(table.fields, table.cells, strict=True) if not text}
+        for field, problem in (table.read()[1] | (blank if any(table.cells) else {})).items():
             where = f"{table.name or 'A row'}, {field.upper()}" if path else f"--{OPTION_OF.get(field, field)}"
             raise InputError(f"{where}: {problem}")
     return replace(project, independent=bool(given.get("independent")))

@@ -8,6 +8,8 @@ from fourfold.reading.text_file import find_encoding, text_blocks
 
 def text_of(file: DataFile) -> str:
     """A workbook's table comes as if copied from it."""
+    if not file.stamp()[0]:
+        raise InputError(f"{file.name} is empty.")
     if file.stamp()[0] > 10 * MOST_CHARACTERS:
         raise InputError(f"{file.name} is too large to be a table of counts. Open it as data.")
     if file.start(2) in (b"PK", b"\xd0\xcf"):

@@ -61,7 +61,7 @@ def lines_of(text: str, asides: bool = False) -> list[Line]:
         raise InputError("That is not a small table of counts. Rows of labels and scores are opened as data.")
     if re.search(r"% ?\(n\)", text) or ("(%)" in text and not re.search(r"\d ?\(\d", text)):
         raise InputError("Those look like percentages. Paste the counts, or enter them as published figures.")
-    text = re.sub(r"(?m)^(##|#>) ?|,? ?(n|No\.) \(%\)", "", text)
+    text = re.sub(r"(?m)^```.*|^(##|#>) ?|,? ?(n|No\.) \(%\)", "", text)
     text = text if asides else _ASIDE.sub("", text)
     separator = separator_of(text)
     lines = (_split(line, separator) for line in text.splitlines() if not _RULE.fullmatch(line))

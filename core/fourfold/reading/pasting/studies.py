@@ -73,7 +73,7 @@ def read_studies(text: str) -> Studies | None:
     lines, spaced = lines_of(text, asides=True), not separator_of(text)
     for at, line in enumerate(lines[:-1]):
         if headings := _headings(line, spaced):
-            body = [own for own in lines[at + 1 :] if not is_total(own[0]) and any(map(is_number, own))]
+            body = [own for own in lines[at + 1 :] if not is_total(own[0]) and sum(map(bool, own)) > 1]
             # R and pandas print no heading over the names of the rows.
             if (
                 body
