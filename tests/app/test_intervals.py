@@ -257,3 +257,55 @@ def test_a_deliberate_rule_out_cutoff_gets_no_notice_about_accuracy(report):
     table = markers(20, 400)
     assert "larger class" in report(table, "--score=b").text("notices")
     assert "larger class" not in report(table, "--score=b", "--cutoff=sensitivity:0.95").text("notices")
+
+
+def odd_table(generator):
+    rows = int(generator.integers(2, 14))
+    pools = [0, 1], [0, 0.5, 1], [-np.inf, 0, 1, np.inf], [0.3], generator.random(rows), [1e-300, 1e-200, 0.2]
+    scores = {name: generator.choice(pools[generator.integers(len(pools))], rows) for name in "abc"}
+    table = pd.DataFrame({"truth": np.arange(rows) % 2, **scores, "site": generator.choice(["x", "y", "z"], rows)})
+    table.loc[2:, "c"] = table.c[2:].where(generator.random(rows - 2) > 0.3)
+    return table.assign(n=generator.choice([1, 1, 3, 10**9], rows))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_odd_tables_give_sound_figures_or_a_reason(seed):
+    generator = np.random.default_rng(seed)
+    options = {
+        "prevalence": [None, 1e-6, 0.3, 0.999],
+        "partial": [None, "specificity:0.5-1", "sensitivity:0-0.3"],
+        "cutoff": ["youden", "cost:3", "sensitivity:1", "specificity:0", "specificity:0.5", "npv:0.1", "f1", 0.5],
+        "count": [None, "n"],
+        "lower": [None, "a"],
+        "own_rows": [None, True],
+        "bins": ["auto", "count"],
+        "level": [0.5, 0.95, 0.9999],
+    }
+    evaluated = 0
+    for _ in range(25):
+        chosen = {name: own[generator.integers(len(own))] for name, own in options.items()}
+        given = {name: value for name, value in chosen.items() if value is not None}
+        try:
+            found = fourfold.evaluate(
+                odd_table(generator), truth="truth", scores=["a", "b", "c"], group="site", resamples=100, **given
+            )
+        except fourfold.InputError:
+            continue
+        assert repr(found)
+        for _, each in found._rows:
+            value, lower, upper = each.result.value, each.result.lower, each.result.upper
+            assert value == value and (value is not None or each.result.note or each.style == "text"), (each, given)
+            assert lower is None or (lower <= value <= upper and lower < upper), (each, given)
+        evaluated += bool(build_report(found._results).parts)
+    assert evaluated >= 12
+
+
+@pytest.mark.parametrize("rule", ["youden", "sensitivity:0.8", "specificity:0.8"])
+def test_scores_turned_round_and_rows_grouped_give_the_same_intervals(report, rule):
+    table, options = markers(80, 120).round(1), ("--score=a", "--score=b", f"--cutoff={rule}", "--resamples=0")
+    plain = report(table, *options)
+    turned = report(table.assign(a=-table.a), *options, "--lower=a")
+    grouped = report(table.groupby(["truth", "a", "b"]).size().reset_index(name="n"), *options, "--count=n")
+    assert [-end for end in turned.limits("cutoff")[::-1]] == plain.limits("cutoff") == grouped.limits("cutoff")
+    for key in ("sensitivity", "specificity", "ks", "average_precision_difference", "matched_sensitivity_difference"):
+        assert turned.limits(key) == near(plain.limits(key)) == grouped.limits(key), key
