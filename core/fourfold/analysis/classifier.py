@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from fourfold.project.design import Grouping
 from fourfold.project.settings import Settings
 from fourfold.sample.sample import Marker
@@ -18,11 +20,13 @@ from fourfold.stats.curve.summaries import PRECISION_METHOD, precision_share
 from fourfold.stats.numeric import critical_z
 from fourfold.stats.resampling import bootstrap
 from fourfold.stats.resampling.bootstrap import CutoffReplicates, Replicates
-from fourfold.stats.result import Result, estimate, undefined, widened
+from fourfold.stats.result import Limits, Result, estimate, undefined, widened
 from fourfold.stats.table.counts import Counts
 from fourfold.stats.table.evaluation import TESTS, Evaluation, evaluate
+from fourfold.stats.table.metrics import ALL_METRICS
 from fourfold.stats.table.proportions import Share
 
+RATES = ("sensitivity", "specificity")
 RESAMPLING = "resampling…"
 COMPUTING = "computing…"
 CHOSEN_HERE = "a test does not hold at a cut-off that was chosen on the same data"
@@ -175,6 +179,17 @@ class Classifier:
         scored, settings = self.scored, self.settings
         return bool(scored and scored.cutoff.request.kind in RULES and settings.resamples and not settings.no_reference)
 
+    def _across_cutoffs(self, scored: Scored, key: str) -> Limits:
+        """Under a target for one rate, a metric's values with the other rate at each of its limits."""
+        request, n = scored.cutoff.request, self.counts
+        rates = np.array(other_limits(scored.curve, request.kind, request.number, self.settings.level))
+        if request.kind == "specificity":
+            tables = Counts(rates * n.positives, (1 - rates) * n.positives, n.fp, n.tn)
+        else:
+            tables = Counts(n.tp, n.fn, (1 - rates) * n.negatives, rates * n.negatives)
+        values = ALL_METRICS[key].values(tables)
+        return (None, None) if np.isnan(values).any() else (values.min(), values.max())
+
     def metric(self, key: str) -> Result:
         """A metric or a test of the table, allowing for a cut-off that these data chose."""
         if not self.scored or not self.scored.data_driven:
@@ -182,10 +197,8 @@ class Classifier:
         if key in TESTS:
             return undefined(CHOSEN_HERE)
         request, found = self.scored.cutoff.request, self.evaluation[key]
-        if {request.kind, key} == {"sensitivity", "specificity"}:
-            found = widened(
-                found, other_limits(self.scored.curve, request.kind, request.number, self.settings.level), WITH_CUTOFF
-            )
+        if request.kind in RATES and key in (*RATES, "lr_positive", "lr_negative") and key != request.kind:
+            found = widened(found, self._across_cutoffs(self.scored, key), WITH_CUTOFF)
         if key == request.kind and self._is_corrected:
             # A high target puts the rate so near 100% that only the exact interval reaches far enough.
             exact = evaluate(self.counts, self.settings.level, "clopper-pearson")[key]
