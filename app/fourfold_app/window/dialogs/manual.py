@@ -12,8 +12,10 @@ from fourfold_app.widgets.shield import shielded
 
 PAGES = {
     "window.md": "Using the window",
+    "counts.md": "Typed counts",
     "data-files.md": "Data files",
     "methods.md": "Metrics and methods",
+    "coverage.md": "Coverage",
     "command-line.md": "Command line and Python",
 }
 PICTURE_WIDTH = 680
