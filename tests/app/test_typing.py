@@ -2,8 +2,10 @@
 
 import pytest
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QWidgetItem
+from shiboken6 import Shiboken
 
+from fourfold_app.widgets.layouts import column, holding, order_tabs, row
 from fourfold_app.window.dialogs.planner import PlannerDialog
 from fourfold_app.window.pages.tabs import TABS
 
@@ -148,3 +150,15 @@ def test_every_control_has_a_name_and_the_window_fits_a_small_screen(app):
         assert [
             each for each in shown if not (each.accessibleName() or (kind is QAbstractButton and each.text()))
         ] == []
+
+
+def test_tab_follows_the_layout_and_leaves_no_wrapper_of_a_layout_item(app):
+    def items():
+        return sum(isinstance(each, QWidgetItem) for each in Shiboken.getAllValidWrappers())
+
+    first, second, third = (QLineEdit() for _ in range(3))
+    panel = holding(column(third, inner := row(), first))
+    inner.addWidget(second)
+    before = items()
+    order_tabs(panel)
+    assert (third.nextInFocusChain(), second.nextInFocusChain()) == (second, first) and items() <= before

@@ -63,12 +63,20 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+def _members(layout: QLayout) -> list[QWidget | QLayout]:
+    """Found without `itemAt`, whose wrappers outlive their items and are then handed out for unrelated objects."""
+    owner = layout.parentWidget()
+    candidates = [*layout.children(), *(owner.children() if owner else ())]
+    places = {layout.indexOf(each): each for each in candidates if isinstance(each, QWidget | QLayout)}
+    places.pop(-1, None)
+    order = sorted(places, key=layout.getItemPosition) if isinstance(layout, QGridLayout) else sorted(places)  # type: ignore[arg-type]
+    return [places[index] for index in order]
+
+
 def _in_reading_order(item: QWidget | QLayout | None) -> Iterator[QWidget]:
     if isinstance(item, QLayout):
-        places = range(item.count())
-        for index in sorted(places, key=item.getItemPosition) if isinstance(item, QGridLayout) else places:  # type: ignore[arg-type]
-            if child := item.itemAt(index):
-                yield from _in_reading_order(child.widget() or child.layout())
+        for child in _members(item):
+            yield from _in_reading_order(child)
     elif isinstance(item, QScrollArea | QMainWindow):
         yield from _in_reading_order(item.widget() if isinstance(item, QScrollArea) else item.centralWidget())
     elif isinstance(item, QSplitter | QTabWidget | QStackedWidget):
