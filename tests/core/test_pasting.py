@@ -258,3 +258,8 @@ def test_any_pasted_text_is_read_or_refused():
             except InputError:
                 outcomes.add("refused")
     assert outcomes == {"Review", "Studies", "NoneType", "refused"}
+
+
+def test_a_sheet_of_percentages_is_refused():
+    with pytest.raises(InputError, match="percentages"):
+        read_studies("Study\tTP (%)\tFP (%)\tFN (%)\tTN (%)\nA\t90\t8\t10\t92\nB\t88\t9\t12\t91")

@@ -73,6 +73,8 @@ def read_studies(text: str) -> Studies | None:
     lines, spaced = lines_of(text, asides=True), not separator_of(text)
     for at, line in enumerate(lines[:-1]):
         if headings := _headings(line, spaced):
+            if any(cell_named(heading) and "%" in heading for heading in headings):
+                raise InputError("Those columns are headed as percentages. Paste the counts alone.")
             body = [own for own in lines[at + 1 :] if not is_total(own[0]) and sum(map(bool, own)) > 1]
             # R and pandas print no heading over the names of the rows.
             if (
