@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from fourfold.analysis.results import Pair
 from fourfold.parallel import Progress, in_parallel
 from fourfold.sample.sample import Groups, Mask, Sample
 from fourfold.stats.curve.comparison import Agreement, PairedAreas, agreements, paired_variances
@@ -22,7 +23,6 @@ from fourfold.stats.curve.steps import PartialRange
 from fourfold.stats.numeric import selected
 from fourfold.stats.result import Floats
 
-Pair = tuple[int, int]
 Found = TypeVar("Found")
 
 

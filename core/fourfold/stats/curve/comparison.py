@@ -65,7 +65,7 @@ def _centred_placements(curve: Curve, scores: Floats, side: int, weights: Floats
                 waiting = waiting[len(values) :]
         return out
     other, ranked = (curve.negatives, curve.positives)[side], scores[order] * curve.sign
-    beaten = (other.below(ranked) + other.below(ranked, "right")) / (2 * other.size)
+    beaten = other.share_beaten(ranked)
     out[order] = (1 - beaten if side else beaten) - curve.auc
     out *= np.sqrt(weights)
     return out

@@ -5,19 +5,20 @@ Two curves' errors are correlated as their subjects' influences are: how much ea
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
 from fourfold.stats.curve import points
 from fourfold.stats.curve.auc import partial_share, placement_bounds, thin_range
+from fourfold.stats.curve.comparison import Classes
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.differences import Difference, Part, difference_from, share_difference, widths
 from fourfold.stats.curve.steps import PartialRange
 from fourfold.stats.curve.summaries import precision_share
 from fourfold.stats.result import Floats, Result, undefined
 
-Classes = tuple[Floats, Floats]
 Differences = dict[tuple[int, int], Difference]
 Influence = Callable[[Curve, Classes], Classes]
 # A correlation is known well enough from this many rows of each class.
@@ -34,10 +35,14 @@ class Linked:
     scores: Sequence[Classes]
     weights: Classes
 
+    @cached_property
+    def _curves_of_rows(self) -> list[Curve]:
+        return [Curve.of(scores, self.weights) for scores in self.scores]
+
     def products(self, influence: Influence) -> Floats:
         """For each class, the sums of products of the centred influences."""
         found = []
-        each = [influence(Curve.of(scores, self.weights), scores) for scores in self.scores]
+        each = list(map(influence, self._curves_of_rows, self.scores))
         for side, weights in enumerate(self.weights):
             rows = np.array([own[side] for own in each])
             rows -= np.average(rows, axis=1, weights=weights)[:, None]
@@ -73,10 +78,7 @@ def precision_differences(linked: Linked, prevalence: float | None, level: float
 
 def partial_differences(linked: Linked, span: PartialRange, level: float) -> Differences:
     def influence(curve: Curve, scores: Classes) -> Classes:
-        beaten = [
-            (other.below(own) + other.below(own, "right")) / (2 * other.size)
-            for own, other in zip(scores, (curve.negatives, curve.positives), strict=True)
-        ]
+        beaten = curve.negatives.share_beaten(scores[0]), curve.positives.share_beaten(scores[1])
         (m, n), (specificities, sensitivities) = curve.sizes, placement_bounds(curve, span)
         return np.clip(beaten[0], *specificities) / m, np.clip(1 - beaten[1], *sensitivities) / n
 

@@ -43,6 +43,10 @@ class SortedScores:
         """Subjects under these scores, or with `side="right"` at or under them."""
         return self.before(self.values.searchsorted(scores, side))
 
+    def share_beaten(self, scores: Numbers) -> Numbers:
+        """The share of the subjects under these scores, a tie counting a half."""
+        return (self.below(scores) + self.below(scores, "right")) / (2 * self.size)
+
     def starts(self) -> Numbers:
         """The position of the first of each run of equal values."""
         first = np.ones(len(self.values), bool)
