@@ -173,11 +173,25 @@ class Soak:
             assert app.headline() == {e.name: display.parts(e.result, e.style)[0] for e in shown}
             self.checked += 1
 
-    def close_during_work(self):
+    def _start_from_the_sample(self):
+        self.app.wait()
         for dialog in self.app.window.findChildren(QDialog):
             dialog.reject()
         self.app.document.saved = self.app.document.project
         self.app.sample()
+
+    def check_at_rest(self):
+        """Always makes a check. How many `act` makes depends on how soon the workers end."""
+        self.app.wait()
+        before = self.checked
+        self.check()
+        if self.checked == before:
+            self._start_from_the_sample()
+            self.check()
+        assert self.checked > before
+
+    def close_during_work(self):
+        self._start_from_the_sample()
         self.app.document.edit(self.app.document.project.with_settings(resamples=100_000))
         self.app.command("Export CSV")
         self.app.close()

@@ -117,6 +117,7 @@ class Field(QWidget):
         self.setFocusProxy(self.entry)
         self.entry.textEdited.connect(self.apply)
         self.entry.editingFinished.connect(document.end_gesture)
+        document.loaded.connect(self.revert)
 
     def apply(self, text: str) -> None:
         self._typing = True
