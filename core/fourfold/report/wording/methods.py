@@ -11,51 +11,13 @@ from fourfold.reading.pasting.entering import review_of
 from fourfold.report.sections import cutoff
 from fourfold.report.sections.rows import conditions
 from fourfold.report.wording import display
+from fourfold.report.wording.paragraph import Paragraph
 from fourfold.sample.sample import amount_left_out
 from fourfold.sentences import counted, listed, percent
 from fourfold.version import __version__
 
-REFERENCES = {
-    "wilson": "Wilson EB. J Am Stat Assoc 1927;22:209-212.",
-    "clopper-pearson": "Clopper CJ, Pearson ES. Biometrika 1934;26:404-413.",
-    "jeffreys": "Brown LD, Cai TT, DasGupta A. Stat Sci 2001;16:101-133.",
-    "agresti-coull": "Agresti A, Coull BA. Am Stat 1998;52:119-126.",
-    "simel": "Simel DL, Samsa GP, Matchar DB. J Clin Epidemiol 1991;44:763-770.",
-    "woolf": "Woolf B. Ann Hum Genet 1955;19:251-253.",
-    "mover": "Zou GY, Donner A. Stat Med 2008;27:1693-1702.",
-    "simes": "Simes RJ. Biometrika 1986;73:751-754.",
-    "koopman": "Koopman PAR. Biometrics 1984;40:513-517.",
-    "hybrid": "Newcombe RG. Stat Med 1998;17:873-890.",
-    "paired": "Newcombe RG. Stat Med 1998;17:2635-2650.",
-    "auc score": "Newcombe RG. Stat Med 2006;25:559-573.",
-    "delong": "DeLong ER, DeLong DM, Clarke-Pearson DL. Biometrics 1988;44:837-845.",
-    "mcclish": "McClish DK. Med Decis Making 1989;9:190-195.",
-    "efron": "Efron B. J Am Stat Assoc 1983;78:316-331.",
-    "holm": "Holm S. Scand J Stat 1979;6:65-70.",
-    "mercaldo": "Mercaldo ND, Lau KF, Zhou XH. Stat Med 2007;26:2170-2183.",
-    "cox": "Cox DR. Biometrika 1958;45:562-565.",
-    "spiegelhalter": "Spiegelhalter DJ. Stat Med 1986;5:421-433.",
-    "chu": "Chu H, Cole SR. J Clin Epidemiol 2006;59:1331-1332.",
-    "harbord": "Harbord RM, Deeks JJ, Egger M, Whiting P, Sterne JAC. Biostatistics 2007;8:239-251.",
-    "higgins": "Higgins JPT, Thompson SG, Spiegelhalter DJ. J R Stat Soc A 2009;172:137-159.",
-    "vickers": "Vickers AJ, Elkin EB. Med Decis Making 2006;26:565-574.",
-}
 
-
-class _Paragraph:
-    def __init__(self, results: Results) -> None:
-        self.results, self.settings = results, results.settings
-        self.sentences: list[str] = []
-        self.cited: list[str] = []
-
-    def cite(self, key: str) -> str:
-        if key not in self.cited:
-            self.cited.append(key)
-        return f"[{self.cited.index(key) + 1}]"
-
-    def say(self, text: str) -> None:
-        self.sentences.append(text)
-
+class _Paragraph(Paragraph):
     def rows(self) -> None:
         if not (sample := self.results.sample):
             return
@@ -265,5 +227,4 @@ def methods(results: Results) -> str:
     else:
         paragraph.curves()
         paragraph.comparisons()
-    references = (f"[{number}] {REFERENCES[key]}" for number, key in enumerate(paragraph.cited, 1))
-    return "\n".join([" ".join(filter(None, paragraph.sentences)), *references])
+    return paragraph.text()
