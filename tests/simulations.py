@@ -1,12 +1,11 @@
 """How often each default 95% interval holds the truth, and how often each default 5% test errs.
 
-    uv run python tests/simulations.py [RUNS] [auc|scores|tables|studies]
+    uv run python tests/simulations.py [RUNS] [auc|scores|tables|subjects|weights|studies]
 
 prints the worst setting and the mean of each, which are the figures in the manual. Everything is seeded.
 """
 
 import sys
-from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -40,8 +39,10 @@ from fourfold.stats.table.pooling import pool
 from fourfold.stats.table.population import predictive_values
 from fourfold.stats.table.proportions import independent_difference, paired_difference
 from fourfold.stats.table.significance import fisher, mcnemar
+from simulated_designs import CLUSTERED, WEIGHTED, design_shares
+from tally import LEVEL, POPULATION, Tally
 
-LEVEL, PREVALENCE, SPAN = 0.95, 0.05, PartialRange("specificity", 0.8, 1)
+PREVALENCE, SPAN = 0.05, PartialRange("specificity", 0.8, 1)
 SETTINGS = Settings(resamples=200, partial=SPAN)
 RULES = {
     "Youden": Request(),
@@ -49,27 +50,6 @@ RULES = {
     "90% specificity": Request("specificity", 0.9),
 }
 BAND_AT = {"0.5%": 1, "10%": 20, "50%": 100}
-POPULATION = ndtri((np.arange(200_000) + 0.5) / 200_000)
-
-
-class Tally:
-    """An interval or a test that is withheld counts neither way."""
-
-    def __init__(self):
-        self.right = defaultdict(list)
-
-    def interval(self, name, result, truth):
-        if result.lower is not None:
-            self.right[name].append(result.lower - 1e-9 <= truth <= result.upper + 1e-9)
-
-    def test(self, name, p):
-        """Of a null hypothesis that is true."""
-        if p.value is not None:
-            self.right[f"test of {name}"].append(p.value >= 1 - LEVEL)
-
-    def shares(self, runs):
-        """Leaves out what was given too seldom to judge."""
-        return {name: np.mean(right) for name, right in self.right.items() if len(right) >= runs / 4}
 
 
 class Scores(NamedTuple):
@@ -214,7 +194,7 @@ class ScoreTrial:
             Group(str(at), own, evaluate(Counts(1, 1, 1, 1), LEVEL, "wilson"), "wilson")
             for at, own in enumerate((curve, other))
         )
-        (contrast,) = subgroups.contrasts(self._classifier(curve, Request(FIXED)), groups)
+        contrast, *_ = subgroups.compare(self._classifier(curve, Request(FIXED)), groups)
         self.tally.test("difference between subgroups", contrast.pairs["0", "1"].p)
 
 
@@ -309,6 +289,8 @@ FAMILIES = {
     "auc": (auc_shares, SCORES),
     "scores": (score_shares, SCORES),
     "tables": (table_shares, TABLES),
+    "subjects": (design_shares, CLUSTERED),
+    "weights": (design_shares, WEIGHTED),
     "studies": (study_shares, STUDIES),
 }
 

@@ -47,6 +47,7 @@ _RULES = ", ".join(
 COLUMN_OPTIONS = {name: Option(option.value, option.help, option.repeatable) for name, option in DESIGN_OPTIONS.items()}
 SHAPE_OPTIONS = {
     "join": Option("FILE", "add another file's columns, by the key that --on names", True),
+    "validate-file": Option("FILE", "the validation rows, with the same columns"),
     "stacked": Option("COLUMN", "the file has a row for each subject and model, and this column names the model"),
     "model": Option("NAME", "of a stacked file's models, evaluate only these", True),
     "on": Option("COLUMN", "the key that names each subject"),
@@ -151,7 +152,7 @@ def _open(source: Any, layout: Layout, name: str = "DataFrame") -> "Frame":
 
 
 def _shaped(source: Any, given: Given) -> "Frame":
-    from fourfold.sample.reshaping import reshaped
+    from fourfold.sample.reshaping import appended_to, reshaped
 
     frame, pair = _open(source, layout_in(given)), (single(given, "positive-column"), single(given, "negative-column"))
     if any(pair) and (
@@ -166,7 +167,12 @@ def _shaped(source: Any, given: Given) -> "Frame":
     stacking = Stacking(single(given, "stacked"), measures) if given.get("stacked") else None
     like = replace(frame.origin, key=single(given, "on"), stacking=stacking, class_columns=pair if all(pair) else None)
     others = (_open(other, Layout(), f"DataFrame {number}") for number, other in enumerate(given.get("join", ()), 2))
-    return reshaped([frame, *others], like)
+    frame = reshaped([frame, *others], like)
+    if given.get("validate-file") and given.get("validate"):
+        raise InputError("Give either --validate or --validate-file.")
+    for second in given.get("validate-file", ()):
+        frame = appended_to(frame, _open(second, Layout(), "Validation DataFrame"))
+    return frame
 
 
 def _spread(frame: "Frame", given: Given) -> Given:
@@ -204,7 +210,9 @@ def _hint(frame: "Frame") -> str:
     if guess.scores and (label := class_of_score(guess.scores[0], labels)):
         options.append(("positive", label))
     options += [
-        (name, text) for name in ("score", "predicted", "count") for text in DESIGN_OPTIONS[name].written(guess)
+        (name, text)
+        for name in ("score", "predicted", "count", "weight", "validate", "fold")
+        for text in DESIGN_OPTIONS[name].written(guess)
     ]
     if shape.stacking and not frame.origin.stacking:
         options += [("stacked", shape.stacking.model), ("on", shape.key)]
@@ -217,6 +225,8 @@ def _design(frame: "Frame", given: Given) -> Design:
     from fourfold.sample.proposal import propose
 
     design, uses = propose(frame) if frame.origin.class_columns else Design(), _spread(frame, given)
+    if frame.origin.appended:
+        design = replace(design, validation=frame.origin.appended.condition)
     for name, option in DESIGN_OPTIONS.items():
         for text in uses.get(name, ()):
             design = option.apply(design, text, frame)

@@ -3,8 +3,13 @@
 from collections.abc import Sequence
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def amount(count: float) -> str:
+    """A count, or a sum of sampling weights to four or more digits."""
+    return f"{count:,.0f}" if count >= 1000 or count == int(count) else f"{count:.4g}"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{amount(count)} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:

@@ -126,7 +126,7 @@ def _uses(name: str, value: Any, is_switch: bool) -> list[Any]:
             return [f"{column}={';'.join(map(_text, words))};" for column, words in lists.items()]
         return [f"{column}={_text(own)}" for column, values in lists.items() for own in values]
     listed = list(value) if isinstance(value, list | tuple) or type(value).__name__ in ("Index", "ndarray") else [value]
-    return listed if name == "join" else list(map(_text, listed))
+    return listed if name in ("join", "validate-file") else list(map(_text, listed))
 
 
 def evaluate(frame: "pd.DataFrame | str | PathLike[str]", **options: Any) -> Figures:
@@ -146,6 +146,10 @@ def evaluate(frame: "pd.DataFrame | str | PathLike[str]", **options: Any) -> Fig
         A value or a rule such as ``"sensitivity:0.9"``; one for all scores, or one for each.
     where, group : str or list of str
         Conditions such as ``"age>=18"``, and groupings such as ``"site"`` or ``"age:40,60"``.
+    subject, weight, fold : str
+        The columns of subjects, of sampling weights and of cross-validation folds.
+    validate : str
+        The validation rows, as in ``"split=test"``. ``validate_file`` takes them from a second table.
     **options
         Any other option of ``fourfold report``, with underscores for dashes. One that can be repeated takes a list,
         and a switch takes True. ``join`` takes DataFrames as well as paths.

@@ -159,7 +159,7 @@ def test_groups_by_bands_and_by_month_are_suggested_and_removed(app, cohort):
         app.wait()
     assert [len(groups.names) for groups in app.document.analysis.groups] == [3, 6]
     app.click(app.inputs.data.study.chips[0].remove)
-    assert app.tab("subgroups").views[0].table.rows[0].cells[0] == "2024-01"
+    assert app.tab("subgroups").views[1].table.rows[0].cells[0] == "2024-01"
 
 
 def test_a_small_data_set_is_typed_and_pasted_into_an_empty_sheet(app, tmp_path):

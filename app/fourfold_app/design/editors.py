@@ -15,6 +15,7 @@ from fourfold.parallel import Progress
 from fourfold.project.design import Condition, Design, Grain, Grouping, Meaning, Operator, Order, Role
 from fourfold.project.design_options import parse_edges, with_grouping, with_order
 from fourfold.reading.spelling import is_missing, looks_numeric, natural_order
+from fourfold.reading.vocabulary import words_of
 from fourfold.sentences import exact
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import Popover, button, choice, configured, label, select, show_text
@@ -42,13 +43,19 @@ class Editor(Popover):
 
     def arrange(self, *parts: QWidget | QLayout, first: QWidget) -> None:
         heading = label(self.windowTitle(), bold=True, wrap=True)
-        self.setLayout(column(heading, *parts, self.problem, row(STRETCH, self.confirm), margin=12, spacing=8))
+        self.body = column(heading, *parts, self.problem, row(STRETCH, self.confirm), margin=12, spacing=8)
+        self.setLayout(self.body)
         self.pop_up(first)
 
     def columns(self, name: str, current: str, chosen: Callable[[str], object]) -> QComboBox:
         box = choice(name, ((own, own) for own in self.frame.names), chosen)
         box.setCurrentIndex(max(box.findData(current), 0))
         return box
+
+    def likely(self, words: frozenset[str]) -> str:
+        """The first column whose name has any of these words, or else the first that has no use yet."""
+        unused = [name for name in self.frame.names[:1000] if name not in self.document.project.design.columns]
+        return next((name for name in unused if words & words_of(name)), unused[0] if unused else "")
 
     def look_up(self, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
         """Off the window's thread, since a column may have to be read first."""
@@ -112,8 +119,11 @@ def _different(texts: list[str]) -> list[str]:
 
 
 class FilterEditor(Editor):
+    TITLE = "Keep the rows where"
+    HINT = "Leave the value empty for “missing”. Write dates as 2024-03-31."
+
     def __init__(self, document: Document, anchor: QWidget, name: str = "", editing: Condition | None = None) -> None:
-        super().__init__(document, anchor, "Keep the rows where")
+        super().__init__(document, anchor, self.TITLE)
         self._editing = editing
         self.column = self.columns("Column", editing.column if editing else name, self._suggest)
         self.operator = choice("Comparison", OPERATORS.items(), lambda _: None)
@@ -124,7 +134,7 @@ class FilterEditor(Editor):
             select(self.operator, editing.operator.value)
             self.value.setEditText(editing.value)
         self._suggest(self.column.currentData())
-        hint = label("Leave the value empty for “missing”. Write dates as 2024-03-31.", wrap=True, tone="faint")
+        hint = label(self.HINT, wrap=True, tone="faint")
         self.arrange(
             self.column, row(self.operator, self.value), hint, first=self.value if name or editing else self.column
         )
@@ -141,13 +151,17 @@ class FilterEditor(Editor):
 
         self.look_up(lambda _: self.frame.head(name), offer)
 
-    def design(self, old: Design) -> Design:
+    def condition(self, old: Design) -> Condition:
         from fourfold.sample.filters import refuse_unreadable
 
         condition = Condition(
             self.column.currentData(), Operator(self.operator.currentData()), self.value.currentText().strip()
         )
         refuse_unreadable(condition, old)
+        return condition
+
+    def design(self, old: Design) -> Design:
+        condition = self.condition(old)
         return replace(
             old, filters=(*(each for each in old.filters if each not in (self._editing, condition)), condition)
         )

@@ -1,5 +1,6 @@
 """What the data leave open, asked in place, with a button for each answer."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -11,6 +12,7 @@ from fourfold.reading.spelling import key
 from fourfold_app.design.classifiers import pick_classifier
 from fourfold_app.design.editors import OrderEditor
 from fourfold_app.design.labels import LabelsEditor, set_role
+from fourfold_app.design.sampling import SubjectEditor
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import button, label, looking, plain
 from fourfold_app.widgets.layouts import STRETCH, column, order_tabs, row
@@ -53,6 +55,8 @@ class Question(QFrame):
         document, frame = self._document, self._document.project.frame
         assert frame
         design = DESIGN_OPTIONS[remedy.option].apply(document.project.design, remedy.value, frame)
+        if remedy.option == "weight":
+            design = replace(design, count="")
         for meaning in design.meanings[len(document.project.design.meanings) :]:
             name = meaning.column or design.truth
             labels = document.analysis.labels[name][0].labels if name in document.analysis.labels else ()
@@ -70,6 +74,8 @@ class Question(QFrame):
             self.cell_wanted.emit(*remedy.cell)
         elif remedy.value or not DESIGN_OPTIONS[remedy.option].value:
             self._apply(remedy)
+        elif remedy.option == "subject":
+            SubjectEditor(document, self)
         elif remedy.option == "score":
             pick_classifier(document, self)
         else:

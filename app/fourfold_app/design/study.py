@@ -8,11 +8,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QMenu, QWidget
 
-from fourfold.project.design import Design, Role
-from fourfold.project.design_options import without_column
+from fourfold.analysis.results import Results
+from fourfold.project.design import Role
+from fourfold.reading.vocabulary import names_a_person
 from fourfold.sentences import counted
 from fourfold_app.design import table_files
 from fourfold_app.design.editors import ColumnPicker, FilterEditor, GroupEditor, OrderEditor
+from fourfold_app.design.sampling import SubjectEditor, ValidationEditor, WeightEditor
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import ElidedLabel, label, looking, tool
 from fourfold_app.widgets.icons import icon
@@ -24,7 +26,7 @@ ROLES = {
     Role.HIGHEST: "is highest",
     Role.LOWEST: "is lowest",
 }
-Change = Callable[[Design], Design]
+Change = Callable[[Document], object]
 
 
 @dataclass(frozen=True)
@@ -36,22 +38,47 @@ class Statement:
 
 
 def _setting(**values: Any) -> Change:
-    return lambda design: replace(design, **values)
+    return lambda document: document.redesign(replace(document.project.design, **values))
 
 
 def _dropping(name: str, item: object) -> Change:
-    return lambda design: _setting(**{name: tuple(each for each in getattr(design, name) if each != item)})(design)
+    def drop(document: Document) -> None:
+        _setting(**{name: tuple(each for each in getattr(document.project.design, name) if each != item)})(document)
+
+    return drop
 
 
-def statements(design: Design) -> Iterator[Statement]:
+def _how_it_was_run(results: Results) -> Iterator[Statement]:
+    design, sample, frame = results.project.design, results.sample, results.project.frame
+    if subject := design.subject or (sample and sample.subjects and sample.subjects.column):
+        text = f"Each {subject} once" if design.per_subject else f"Subjects by {subject}"
+        withdraw = _setting(subject="", per_subject="", independent=names_a_person(subject))
+        yield Statement("user", text, withdraw, partial(SubjectEditor, name=subject))
+    elif design.independent:
+        yield Statement("user", "Every row is a subject", _setting(independent=False))
+    if design.count:
+        yield Statement("hash", f"Frequencies in {design.count}", _setting(count=""), WeightEditor)
+    if design.weight:
+        yield Statement("scales", f"Sampling weights in {design.weight}", _setting(weight=""), WeightEditor)
+    if frame and (second := frame.origin.appended):
+        yield Statement("circle-wavy-check", f"Validated on {second.file.name}", table_files.remove_validation_file)
+    elif design.validation:
+        yield Statement(
+            "circle-wavy-check", f"Validated on {design.validation}", _setting(validation=None), ValidationEditor
+        )
+    if design.fold:
+        yield Statement("squares-four", f"Folds in {design.fold}", _setting(fold=""))
+
+
+def statements(results: Results) -> Iterator[Statement]:
+    design = results.project.design
+    yield from _how_it_was_run(results)
     for condition in design.filters:
         text = str(condition) if condition.value else f"{condition}missing"
         yield Statement("funnel", text, _dropping("filters", condition), partial(FilterEditor, editing=condition))
     for grouping in design.groupings:
         text = f"By {grouping.title}" + (f" at {grouping.detail.replace(',', ', ')}" if grouping.edges else "")
         yield Statement("users-three", text, _dropping("groupings", grouping), partial(GroupEditor, editing=grouping))
-    if design.count:
-        yield Statement("hash", f"Frequencies in {design.count}", partial(without_column, column=design.count))
     if design.own_rows:
         yield Statement("rows", "Each classifier uses its own rows", _setting(own_rows=False))
     if design.against_rest:
@@ -78,8 +105,9 @@ def statements(design: Design) -> Iterator[Statement]:
         yield Statement("floppy-disk", f"{name} is kept in the project", _dropping("kept", name))
 
 
-def use_as_frequency(document: Document, name: str) -> None:
-    document.redesign(replace(without_column(document.project.design, name), count=name))
+def use_as_folds(document: Document, name: str) -> None:
+    design = document.project.design
+    document.redesign(replace(design, fold=name, groupings=tuple(g for g in design.groupings if g.column != name)))
 
 
 class Chip(QFrame):
@@ -87,9 +115,7 @@ class Chip(QFrame):
         super().__init__()
         looking(self, "chip")
         self.text = ElidedLabel(statement.text)
-        self.remove = tool(
-            "x", f"Remove: {statement.text}", lambda: document.redesign(statement.withdraw(document.project.design))
-        )
+        self.remove = tool("x", f"Remove: {statement.text}", lambda: statement.withdraw(document))
         self.edit = tool(
             "pencil-simple", f"Change: {statement.text}", lambda: statement.edit and statement.edit(document, self)
         )
@@ -113,7 +139,7 @@ class StudyDesign(QWidget):
             lambda: self.menu().popup(self.add.mapToGlobal(self.add.rect().bottomLeft())),
         )
         self._heading = label("Study design", bold=True, tone="faint")
-        self._hint = label("Add a filter, groups or another file", tone="faint", scale=0.92)
+        self._hint = label("Add a filter, groups, subjects or validation", tone="faint", scale=0.92)
         self._stack = column(spacing=3)
         self.setLayout(column(row(self._heading, STRETCH, self.add), self._stack, self._hint, spacing=0))
 
@@ -125,8 +151,16 @@ class StudyDesign(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Filter rows…", lambda: FilterEditor(document, anchor))
         menu.addAction("Compare groups…", lambda: GroupEditor(document, anchor))
-        title = "The column that says how many subjects a row stands for"
-        menu.addAction("Frequencies…", lambda: ColumnPicker(anchor, title, unused, partial(use_as_frequency, document)))
+        menu.addSeparator()
+        menu.addAction("Several rows for each subject…", lambda: SubjectEditor(document, anchor, design.subject))
+        menu.addAction("Weights or frequencies…", lambda: WeightEditor(document, anchor))
+        if not frame.origin.appended:
+            menu.addAction("Validation rows…", lambda: ValidationEditor(document, anchor))
+        title = "The column that names each row's fold"
+        menu.addAction(
+            "Cross-validation folds…", lambda: ColumnPicker(anchor, title, unused, partial(use_as_folds, document))
+        )
+        menu.addSeparator()
         if len(design.classifiers) > 1 and not design.own_rows:
             menu.addAction(
                 "Let each classifier use its own rows", lambda: document.redesign(replace(design, own_rows=True))
@@ -136,7 +170,7 @@ class StudyDesign(QWidget):
         return menu
 
     def refresh(self) -> None:
-        found = list(statements(self._document.project.design))
+        found = list(statements(self._document.analysis))
         if found == self._shown:
             return
         for chip in self.chips:

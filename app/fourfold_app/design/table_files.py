@@ -45,7 +45,7 @@ def read_like(files: Sequence[DataFile], origin: Origin, design: Design, progres
     frame = reshaped(frames, origin, progress)
     if gone := [name for name in design.columns if name not in frame.names]:
         raise InputError(f"{frame.name} has no column {quoted(gone)}, which the analysis uses.")
-    frame.load(wanted_for(design), progress)
+    frame.load(wanted_for(frame, design), progress)
     return frame
 
 
@@ -139,3 +139,53 @@ def join(document: Document) -> None:
         f"Reading {path.name}", partial(_opened, first, path), done, partial(complain, document.window)
     )
     document.destroyed.connect(job.cancel)
+
+
+def _appended(first: "Frame", file: DataFile, design: Design, progress: Progress) -> "Frame":
+    from fourfold.reading.formats import open_frame
+    from fourfold.sample.derive import wanted_for
+    from fourfold.sample.reshaping import appended_to
+
+    frame = appended_to(first, open_frame(file), progress)
+    frame.load(wanted_for(frame, replace(design, validation=None)), progress)
+    return frame
+
+
+def add_validation_file(document: Document, file: DataFile) -> None:
+    """It takes the place of any other validation rows."""
+    old = document.project.frame
+    assert old
+    first = old.parts[0] if old.origin.appended else old
+
+    def done(frame: "Frame") -> None:
+        if document.project.frame is old and frame.origin.appended:
+            design = replace(document.project.design, validation=frame.origin.appended.condition)
+            document.edit(document.project.with_frame(frame, design))
+
+    work = partial(_appended, first, file, document.project.design)
+    job = document.jobs.start(f"Reading {file.name}", work, done, partial(complain, document.window))
+    document.destroyed.connect(job.cancel)
+
+
+def choose_validation_file(document: Document) -> None:
+    if path := ask_source(document.window, "Open the validation file"):
+        add_validation_file(document, DataFile(path.name, path))
+
+
+def remove_validation_file(document: Document) -> None:
+    frame, design = document.project.frame, document.project.design
+    assert frame and frame.origin.appended
+    if not frame.parts:
+        return complain(
+            document.window, InputError("The project holds both files' rows. Choose Reload to find the files first.")
+        )
+    second = frame.origin.appended
+    design = replace(
+        design,
+        validation=None,
+        filters=tuple(each for each in design.filters if each.column != second.column),
+        groupings=tuple(each for each in design.groupings if each.column != second.column),
+        corrections=tuple(each for each in design.corrections if not each.place.endswith(f" of {second.file.name}")),
+        kept=tuple(name for name in design.kept if name != second.column),
+    )
+    return document.edit(document.project.with_frame(frame.parts[0], design))

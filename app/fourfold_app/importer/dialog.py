@@ -16,10 +16,12 @@ from fourfold.project.origin import Layout, Origin
 from fourfold.project.project import Project
 from fourfold.reading.source import DataFile
 from fourfold.report.sections.rows import short_account
+from fourfold.sentences import counted
 from fourfold_app.design.classifiers import Classifiers
 from fourfold_app.design.labels import TruthChooser
 from fourfold_app.design.question import Question
 from fourfold_app.design.study import StudyDesign
+from fourfold_app.design.table_files import add_validation_file
 from fourfold_app.importer.layout import LayoutBar
 from fourfold_app.importer.preview import Preview
 from fourfold_app.importer.shape import ShapeChooser
@@ -71,6 +73,10 @@ def _fits(design: Design, frame: "Frame") -> bool:
     return bool(design.truth) and set(design.columns) <= set(frame.names)
 
 
+def _has_columns(design: Design, frame: "Frame") -> bool:
+    return bool(design.classifiers) and all(map(frame.has, (design.truth, *design.classifiers)))
+
+
 class ImportDialog(Dialog):
     """`earlier` is a project whose choices are offered if the file has their columns."""
 
@@ -93,6 +99,8 @@ class ImportDialog(Dialog):
             checked=True,
         )
         self.keep.clicked.connect(self._start_draft)
+        self._document = document
+        self.validate = link("Validate the open analysis on this file", self._validate, "Its cut-offs stay as they are")
         self.unfold = link(
             "Sheet, encoding, header row…", lambda: self.layout_bar.setVisible(self.layout_bar.isHidden())
         )
@@ -116,7 +124,9 @@ class ImportDialog(Dialog):
         self._bar.setFixedHeight(5)
         self._choices = holding(column(self.truth, self.classifiers, self.study, spacing=12))
         side = looking(QFrame(), "side")
-        side.setLayout(column(self.keep, self._choices, STRETCH, self.shape, margin=14, spacing=12))
+        side.setLayout(
+            column(self.keep, row(self.validate, STRETCH), self._choices, STRETCH, self.shape, margin=14, spacing=12)
+        )
         (left := scrolled(side)).setFixedWidth(360)
         card = looking(QFrame(), "card")
         card.setLayout(column(self.preview, margin=6))
@@ -128,6 +138,7 @@ class ImportDialog(Dialog):
         right.setStretch(2, 1)
         self.setLayout(row(left, right, spacing=0))
         self.keep.hide()
+        self.validate.hide()
         self.resize(1080, 620)
 
     @property
@@ -190,10 +201,25 @@ class ImportDialog(Dialog):
                 self.preview.fit_column(position, [name, "▸ frequency", *opened.file.head(name)[:30]])
         self._opened, self._opening, self._problem = opened, False, opened.problem
         self.keep.setVisible(bool(opened.frame and _fits(self._earlier.design, opened.frame)))
+        earlier = self._earlier.frame
+        self.validate.setVisible(
+            bool(
+                opened.frame
+                and earlier
+                and earlier.files
+                and earlier.name != opened.frame.name
+                and _has_columns(self._earlier.design, opened.frame)
+            )
+        )
         if opened.frame and _fits(self.draft.project.design, opened.frame):
             self.draft.edit(self.draft.project.with_frame(opened.frame, self.draft.project.design))
         else:
             self._start_draft()
+
+    def _validate(self) -> None:
+        document, file = self._document, self._file
+        self.reject()
+        add_validation_file(document, file)
 
     def _start_draft(self) -> None:
         if not self._opened or not (frame := self._opened.frame):
@@ -231,7 +257,15 @@ class ImportDialog(Dialog):
         sample, frame = self.draft.analysis.sample, self.draft.project.frame
         if refused or not sample:
             return list(frame.origin.notices[:3]) if frame else []
-        return [f'{short_account(sample)} used. Positive is "{sample.classes[0]}".', *sample.notices[:4]]
+        said = [f'{short_account(sample)} used. Positive is "{sample.classes[0]}".']
+        if sample.has_frequencies:
+            seen = counted(sum(map(sample.amount, sample.sides)), "subject")
+            said.append(
+                f"As frequencies they are {seen} who were all seen. If they were not, make them sampling weights."
+            )
+        elif sample.unit:
+            said.append("Sampling weights change the figures and add no subjects.")
+        return [*said, *sample.notices[:4]]
 
     def _finish(self, cell: Cell | None = None) -> None:
         imported, project, store = self._imported, self.draft.project, self.draft.store

@@ -6,9 +6,12 @@ from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.measure import Lines, Measure, flattened, tally
 from fourfold.analysis.metrics import measure, rate_keys
 from fourfold.analysis.results import Results
+from fourfold.project.origin import COHORTS
+from fourfold.stats.dependence.evaluation import DependentEvaluation
 from fourfold.stats.result import Result
 from fourfold.stats.table.counts import Counts
-from fourfold.stats.table.evaluation import evaluate
+
+UNTALLIED = "these rows are not independent"
 
 
 def best_and_worst(c: Classifier) -> Lines:
@@ -22,7 +25,9 @@ def best_and_worst(c: Classifier) -> Lines:
     }
     reported, lines = [measure(c, key) for key in rate_keys(c.settings)], []
     for case, (name, counts) in cases.items():
-        found = evaluate(counts, c.settings.level, c.settings.interval)
+        found = c.evaluation.with_counts(counts)
+        if c.is_dependent:
+            found = DependentEvaluation(counts, c.settings.level, c.settings.interval, None, UNTALLIED)
         bounds = [
             m._replace(key=f"{m.key}_{case}_case", name=f"{m.name}, {case} case", result=found[m.key]) for m in reported
         ]
@@ -46,10 +51,16 @@ def measures(results: Results) -> list[Measure]:
     if not (sample := results.sample):
         return [each for c in results.classifiers for each in (*_indeterminate(c), *flattened(best_and_worst(c)))]
     found = [
-        tally("n_read", "Rows read", sample.rows + sample.rows_left_out),
-        tally("n_used", "Rows used", sample.rows),
+        tally("n_read", "Rows read", sample.rows_used + sample.rows_left_out),
+        tally("n_used", "Rows used", sample.rows_used),
         tally("n_excluded", "Rows left out", sample.rows_left_out),
     ]
+    for group, cohort in (("", sample), (COHORTS[0], sample.development)):
+        if cohort and cohort.subjects:
+            found.append(tally("n_subjects", "Subjects", cohort.subjects.count, group=group))
+    if sample.development:
+        found.append(tally("n_development", "Development rows", sample.development.rows_used))
+        found.append(tally("n_validation", "Validation rows", sample.rows_used - sample.development.rows_used))
     for lost in sample.left_out:
         for side, rows in zip(("positives", "negatives", "unknown"), lost.by_class, strict=True):
             found.append(

@@ -5,18 +5,19 @@ pending tasks. `finish` runs them all.
 """
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from fourfold.analysis import curves
+from fourfold.analysis import curves, subgroups
 from fourfold.analysis.cache import Requests, Store
 from fourfold.analysis.classifier import Classifier, Scored
 from fourfold.analysis.results import CUTOFF, Results
 from fourfold.analysis.typed import of_counts, unfinished
 from fourfold.errors import InputError
 from fourfold.parallel import Progress, unwatched
+from fourfold.project.design import Grain, Grouping
 from fourfold.project.parsing import parse_cutoff
 from fourfold.project.project import Project
 from fourfold.project.settings import Settings
@@ -24,8 +25,10 @@ from fourfold.sample.ratings import rating_sample
 from fourfold.sample.sample import Groups, Marker, Sample
 from fourfold.stats.calibration.calibration import calibrate
 from fourfold.stats.curve.auc import partial_share
+from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.cutoffs import FIXED, RULES, Cutoff, Request, choose
 from fourfold.stats.curve.summaries import precision_share
+from fourfold.stats.dependence.tallies import Tallies
 from fourfold.stats.resampling import bootstrap
 
 # Up to this many scores, everything but resampling takes a few milliseconds.
@@ -67,7 +70,7 @@ def _replicates(column: Scored, own: Hashable, settings: Settings, requests: Req
     def ask(resample: Callable[..., Any], *arguments: Hashable) -> Any:
         return requests.get((resample, own, arguments), "resampling", partial(resample, column.curve, *arguments))
 
-    if column.cutoff.request.kind in RULES:
+    if column.by_rule:
         found["cutoff_replicates"] = ask(bootstrap.resample_cutoff, column.cutoff, plan)
     if settings.auc_interval == "bootstrap":
         found["replicates"] = ask(bootstrap.resample_auc, plan)
@@ -77,36 +80,68 @@ def _replicates(column: Scored, own: Hashable, settings: Settings, requests: Req
     return found
 
 
-def _column(
-    sample: Sample, groups: Sequence[Groups], project: Project, index: int, requests: Requests
-) -> Scored | None:
-    marker, options, settings, get = sample.markers[index], project.options[index], project.settings, requests.get
-    lower = options.lower and not marker.predicted
-    own = index, lower
-    curve = get(("curve", own), "sorting", lambda _: curves.whole_curve(sample, index, lower))
-    request = Request(FIXED, 1.0) if marker.predicted else parse_cutoff(project.cutoff_of(index), settings.prevalence)
-    if curve is None:
-        return None
-    if request.kind in RULES:
-        cutoff = get(("rule", own, request), "sorting", lambda _: choose(curve, request))
-        if cutoff is None:
-            return None
-    else:
+def _cutoff(results: Results, index: int, curve: Curve, requests: Requests) -> tuple[Cutoff | None, Curve | None]:
+    """With the development rows' curve, if it was chosen on that."""
+    assert results.sample
+    marker, project = results.sample.markers[index], results.project
+    request = (
+        Request(FIXED, 1.0) if marker.predicted else parse_cutoff(project.cutoff_of(index), results.settings.prevalence)
+    )
+    if request.kind not in RULES:
         _check_limits(marker, request.number)
-        cutoff = Cutoff(request.number, request)
-    column = Scored(marker, curve, cutoff)
-    by_group = {
-        each.grouping: get(
-            ("group curves", own, each.grouping), "estimating", partial(curves.group_curves, sample, each, index, lower)
+        return Cutoff(request.number, request), None
+    if not results.development:
+        return requests.get(("rule", index, curve.sign, request), "sorting", lambda _: choose(curve, request)), None
+    fitted = results.development.classifiers[index].column if results.development.classifiers else None
+    return (fitted.cutoff, fitted.curve) if fitted else (None, None)
+
+
+def _in_parts(results: Results, index: int, column: Scored, requests: Requests) -> Scored:
+    """With the curves of its groups and folds, and where the rows are not independent, the tallies of its cells."""
+    sample, sign, cutoff = results.sample, column.curve.sign, column.cutoff.value
+    assert sample
+
+    def divided(groups: Groups) -> dict[str, Curve] | None:
+        compute = partial(curves.group_curves, sample, groups, index, sign < 0)
+        found: dict[str, Curve] | None = requests.get(
+            ("group curves", index, sign, groups.grouping), "estimating", compute
         )
-        for each in groups
-    }
-    slow: dict[str, Any] = {
-        "group_curves": {grouping: found for grouping, found in by_group.items() if found is not None}
-    }
-    if not marker.predicted and not settings.no_reference:
-        slow |= _estimates(column, own, settings, requests, options.probabilities and column.in_unit_range)
-        slow |= _replicates(column, own, settings, requests) if settings.resamples else {}
+        return found
+
+    def tallied(part: Hashable, own: dict[str, Curve]) -> dict[str, Tallies]:
+        def compute(_: Progress) -> dict[str, Tallies]:
+            return dict(zip(own, curves.cell_tallies(sample, index, list(own.values()), cutoff), strict=True))
+
+        if not sample.is_dependent or not own:
+            return {}
+        return requests.get(("tallies", index, sign, cutoff, part), "estimating", compute) or {}
+
+    by_group = {each.grouping: found for each in results.groups if (found := divided(each)) is not None}
+    return replace(
+        column,
+        tallies=tallied(None, {"": column.curve}).get(""),
+        group_curves=by_group,
+        group_tallies={grouping: tallied(grouping, own) for grouping, own in by_group.items()},
+        fold_curves=(results.folds and divided(results.folds)) or {},
+    )
+
+
+def _column(results: Results, index: int, requests: Requests) -> Scored | None:
+    sample, options, settings = results.sample, results.project.options[index], results.settings
+    assert sample
+    marker = sample.markers[index]
+    own = index, options.lower and not marker.predicted
+    if (curve := requests.get(("curve", own), "sorting", lambda _: curves.whole_curve(sample, *own))) is None:
+        return None
+    cutoff, chosen_on = _cutoff(results, index, curve, requests)
+    if cutoff is None:
+        return None
+    column = _in_parts(results, index, Scored(marker, curve, cutoff, chosen_on=chosen_on), requests)
+    if marker.predicted or settings.no_reference:
+        return column
+    slow = _estimates(column, own, settings, requests, options.probabilities and column.in_unit_range)
+    if settings.resamples and not curve.shortage:
+        slow |= _replicates(column, own, settings, requests)
     return replace(column, **slow)
 
 
@@ -116,11 +151,16 @@ def _compared(results: Results, sample: Sample, columns: list[Scored], requests:
     tested = len(ranked) > 1 and not results.settings.no_reference
     settings = results.settings
     asked = curves.Asked(settings.level, settings.prevalence, settings.partial, results.matched_specificity)
+    if sample.is_dependent:
+        rates = partial(curves.paired_rates, sample, signs, cutoffs, settings.level)
+        results = replace(results, rates=requests.get(("rates", signs, cutoffs, settings.level), "estimating", rates))
+    else:
+        overlaps = requests.get(
+            ("overlaps", signs, cutoffs), "estimating", lambda _: curves.overlaps(sample, signs, cutoffs)
+        )
+        results = replace(results, overlaps=overlaps)
     return replace(
         results,
-        overlaps=requests.get(
-            ("overlaps", signs, cutoffs), "estimating", lambda _: curves.overlaps(sample, signs, cutoffs)
-        ),
         areas=requests.get(("areas", signs), "estimating", partial(curves.paired_areas, sample, ranked))
         if tested
         else None,
@@ -130,33 +170,66 @@ def _compared(results: Results, sample: Sample, columns: list[Scored], requests:
     )
 
 
-def _evaluated(results: Results, requests: Requests) -> Results:
+def _with_group_contrasts(results: Results, requests: Requests) -> Results:
+    found = {}
+    for c in results.classifiers:
+        for grouping in subgroups.slow_to_compare(c):
+            assert c.column
+            key = (
+                "group contrasts",
+                c.index,
+                c.name,
+                c.column.curve.sign,
+                c.column.cutoff.value,
+                tuple(c.groups),
+                grouping,
+                c.settings,
+            )
+            compute = partial(subgroups.compare, c, c.groups[grouping])
+            found[c.index, grouping] = requests.get(key, "estimating", compute, slow=True) or []
+    return replace(results, group_contrasts=found)
+
+
+def _classified(results: Results, requests: Requests) -> Results:
     """With the classifiers of its sample, once they are all sorted."""
     project, sample, columns = results.project, results.sample, []
     assert sample
     for index, marker in enumerate(sample.markers):
         try:
-            columns.append(_column(sample, results.groups, project, index, requests))
+            columns.append(_column(results, index, requests))
         except InputError as error:
             return replace(results, problem=error.afresh(f"{marker.name}: " if len(sample.markers) > 1 else "", CUTOFF))
-    if len(ready := [column for column in columns if column]) == len(columns):
-        classifiers = tuple(
-            Classifier(
-                index,
-                c.marker.name,
-                c.curve.counts_at(c.cutoff.value).whole(),
-                project.settings,
-                c,
-                options.colour,
-                c.marker.indeterminate,
-            )
-            for index, (c, options) in enumerate(zip(ready, project.options, strict=True))
+    classifiers = tuple(
+        Classifier(
+            index,
+            c.marker.name,
+            c.curve.table_at(c.cutoff.value),
+            project.settings,
+            c,
+            options.colour,
+            c.marker.indeterminate,
         )
-        results = replace(results, classifiers=classifiers)
-        if len(ready) > 1:
-            results = _compared(results, sample, ready, requests)
+        for index, (c, options) in enumerate(zip(columns, project.options, strict=True))
+        if c
+    )
+    return replace(results, classifiers=classifiers if len(classifiers) == len(columns) else ())
+
+
+def _evaluated(results: Results, requests: Requests) -> Results:
+    if results.development:
+        development = _classified(results.development, requests.apart("development"))
+        if development.problem:
+            return replace(results, problem=development.problem)
+        results = replace(results, development=development)
+    results = _classified(results, requests)
+    if results.development and not results.development.classifiers:
+        results = replace(results, classifiers=())
+    if (sample := results.sample) and (columns := [c.column for c in results.classifiers if c.column]):
+        results = _with_group_contrasts(results, requests)
+        if len(columns) > 1:
+            results = _compared(results, sample, columns, requests)
         requests.forget_unused(bulky=("curve", "groups", "group curves"))
-    return replace(results, pending=requests.pending)
+    return results if results.problem else replace(results, pending=requests.pending)
 
 
 def _of_ratings(project: Project, store: Store) -> Results:
@@ -165,35 +238,57 @@ def _of_ratings(project: Project, store: Store) -> Results:
     return _evaluated(Results(project, sample=sample), Requests(store.shelf(project.source, sample), inline=True))
 
 
+def _divided(results: Results, grouping: Grouping, requests: Requests) -> Groups | None:
+    from fourfold.sample import groups
+
+    frame, sample = results.project.frame, results.sample
+    assert frame and sample
+    divide = partial(groups.divide, frame, results.project.design, sample, grouping)
+    unread = not frame.holds(groups.wanted_for(grouping))
+    found: Groups | None = requests.get(("groups", grouping), "estimating", divide, slow=unread)
+    return found
+
+
+def _with_folds(results: Results, requests: Requests) -> Results:
+    """Validation rows need not have any, if the development rows do."""
+    if not (column := results.project.design.fold):
+        return results
+    cohorts, refusals = [results, *filter(None, [results.development])], []
+    for at, own in enumerate((requests, requests.apart("development"))[: len(cohorts)]):
+        try:
+            cohorts[at] = replace(cohorts[at], folds=_divided(cohorts[at], Grouping(column, Grain.EACH), own))
+        except InputError as error:
+            refusals.append(error)
+    if len(refusals) == len(cohorts):
+        raise refusals[0]
+    return replace(cohorts[0], development=cohorts[1] if results.development else None)
+
+
 def _of_file(project: Project, store: Store) -> Results:
     if not (frame := project.frame):
         return Results(project)
     # Imported here, since typed counts should not wait for Arrow to load.
-    from fourfold.sample import derive, groups
+    from fourfold.sample import derive
 
     design = project.design
-    requests = Requests(store.shelf(project.source, (frame, design.selection)), inline=False)
-    requests.inline = (
-        frame.holds(derive.wanted_for(design)) and len(frame.rows) * max(len(design.classifiers), 1) <= INLINE_SCORES
-    )
-    found = requests.get(("sample",), "reading", partial(derive.derive, frame, design.selection))
+    lower = tuple(each.column for each in project.options if each.lower and design.per_subject)
+    requests = Requests(store.shelf(project.source, (frame, design.selection, lower)), inline=False)
+    is_small = len(frame.rows) * max(len(design.classifiers), 1) <= INLINE_SCORES
+    requests.inline = is_small and frame.holds(derive.wanted_for(frame, design))
+    found = requests.get(("sample",), "reading", partial(derive.derive, frame, design.selection, lower=lower))
     if found is None:
         return Results(project, pending=requests.pending)
     results = Results(project, problem=found.problem, sample=found.sample, labels=found.labels)
     if not found.sample:
         return results
-    divided = []
-    for grouping in design.groupings:
-        divide = partial(groups.divide, frame, design, found.sample, grouping)
-        try:
-            divided.append(
-                requests.get(
-                    ("groups", grouping), "estimating", divide, slow=not frame.holds(groups.wanted_for(grouping))
-                )
-            )
-        except InputError as error:
-            return replace(results, problem=error)
-    return _evaluated(replace(results, groups=tuple(filter(None, divided))), requests)
+    if found.sample.development:
+        results = replace(results, development=Results(project, sample=found.sample.development))
+    try:
+        groups = [_divided(results, grouping, requests) for grouping in design.groupings]
+        results = _with_folds(replace(results, groups=tuple(filter(None, groups))), requests)
+    except InputError as error:
+        return replace(results, problem=error)
+    return _evaluated(results, requests)
 
 
 def analyse(project: Project, store: Store) -> Results:

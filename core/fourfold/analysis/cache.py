@@ -1,6 +1,7 @@
 """Slow results, kept by what they depend on so that an edit redoes only what it changed."""
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -57,16 +58,25 @@ class Requests:
     def __init__(self, shelf: Shelf, inline: bool) -> None:
         self._shelf = shelf
         self.inline = inline
+        self._scope = ""
         self._asked: set[Hashable] = set()
         self._pending: list[Task] = []
+
+    def apart(self, name: str) -> "Requests":
+        """For other rows of the same table, whose results go by the same keys."""
+        other = copy(self)
+        other._scope = name
+        return other
 
     @property
     def pending(self) -> tuple[Task, ...]:
         return tuple(sorted(self._pending, key=lambda task: STAGES.index(task.stage)))
 
-    def get(self, key: Hashable, stage: Stage, compute: Callable[[Progress], Any], slow: bool = False) -> Any:
+    def get(
+        self, key: tuple[Hashable, ...], stage: Stage, compute: Callable[[Progress], Any], slow: bool = False
+    ) -> Any:
         """The result, or None while it is pending. One that is `slow` is never computed at once."""
-        self._asked.add(key)
+        self._asked.add(key := (*key, self._scope))
         if key not in self._shelf:
             task = Task(key, stage, compute, self._shelf)
             if slow or not self.inline or stage == "resampling":

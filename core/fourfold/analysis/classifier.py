@@ -13,14 +13,16 @@ from fourfold.stats.calibration.calibration import Calibration
 from fourfold.stats.curve.auc import AUC_INTERVALS, auc_interval, thin_range
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.cutoff_limits import cutoff_interval
-from fourfold.stats.curve.cutoffs import FIXED, RULES, Cutoff
+from fourfold.stats.curve.cutoffs import CHOSEN, RULES, Cutoff
 from fourfold.stats.curve.points import WITH_CUTOFF, other_limits
 from fourfold.stats.curve.steps import PartialRange
 from fourfold.stats.curve.summaries import PRECISION_METHOD, precision_share
+from fourfold.stats.dependence.evaluation import DependentEvaluation
+from fourfold.stats.dependence.tallies import Tallies
 from fourfold.stats.numeric import critical_z
 from fourfold.stats.resampling import bootstrap
 from fourfold.stats.resampling.bootstrap import CutoffReplicates, Replicates
-from fourfold.stats.result import Limits, Result, estimate, undefined, widened
+from fourfold.stats.result import Limits, Result, estimate, undefined, widened, withheld
 from fourfold.stats.table.counts import Counts
 from fourfold.stats.table.evaluation import TESTS, Evaluation, evaluate
 from fourfold.stats.table.metrics import ALL_METRICS
@@ -31,6 +33,14 @@ RESAMPLING = "resampling…"
 COMPUTING = "computing…"
 CHOSEN_HERE = "a test does not hold at a cut-off that was chosen on the same data"
 NOT_RESAMPLED = "no interval: resampling is off"
+
+
+def evaluation_at(curve: Curve, cutoff: float, tallies: Tallies | None, level: float, interval: str) -> Evaluation:
+    """Rows that are not independent have no intervals until their `tallies` have been made."""
+    if not curve.dependence:
+        return evaluate(curve.table_at(cutoff), level, interval)
+    reason = curve.shortage or ("" if tallies else COMPUTING)
+    return DependentEvaluation(curve.table_at(cutoff), level, interval, tallies, reason)
 
 
 @dataclass(frozen=True)
@@ -66,10 +76,26 @@ class Scored:
     replicates: Replicates | None = None
     partial_replicates: Replicates | None = None
     cutoff_replicates: CutoffReplicates | None = None
+    tallies: Tallies | None = None
+    """Of the four cells, where the rows are not independent."""
+    group_tallies: dict[Grouping, dict[str, Tallies]] = field(default_factory=dict)
+    fold_curves: dict[str, Curve] = field(default_factory=dict)
+    chosen_on: Curve | None = None
+    """The development rows' curve, where a rule chose the cut-off on those."""
+
+    @property
+    def by_rule(self) -> bool:
+        """Whether a rule chose the cut-off on these very rows."""
+        return self.cutoff.request.kind in RULES and not self.chosen_on
 
     @property
     def data_driven(self) -> bool:
-        return self.cutoff.request.kind != FIXED
+        return self.by_rule or self.cutoff.request.kind == CHOSEN
+
+    @property
+    def source(self) -> Curve:
+        """The curve whose scores the cut-off was found among."""
+        return self.chosen_on or self.curve
 
     @property
     def sign(self) -> str:
@@ -78,7 +104,7 @@ class Scored:
     @property
     def next_score(self) -> float | None:
         """The next observed score short of the cut-off. Any value between the two gives the same table."""
-        return self.curve.neighbour(self.cutoff.value, stricter=False)
+        return self.source.neighbour(self.cutoff.value, stricter=False)
 
     @property
     def in_unit_range(self) -> bool:
@@ -98,12 +124,30 @@ class Classifier:
     settings: Settings
     column: Scored | None = None
     colour: int = 0
-    indeterminate: tuple[int, int] = (0, 0)
+    indeterminate: tuple[float, float] = (0, 0)
     """Positive and negative subjects whose result was neither, who are not in `counts`."""
 
-    @property
+    def _evaluated(self, interval: str) -> Evaluation:
+        if not (column := self.column):
+            return evaluate(self.counts, self.settings.level, interval)
+        return evaluation_at(column.curve, column.cutoff.value, column.tallies, self.settings.level, interval)
+
+    @cached_property
     def evaluation(self) -> Evaluation:
-        return evaluate(self.counts, self.settings.level, self.settings.interval)
+        return self._evaluated(self.settings.interval)
+
+    @property
+    def shortage(self) -> str:
+        """Why it has no interval or test, or the empty text."""
+        return self.column.curve.shortage if self.column else ""
+
+    @property
+    def is_dependent(self) -> bool:
+        return bool(self.column and self.column.curve.dependence)
+
+    @property
+    def is_weighted(self) -> bool:
+        return bool(self.column and self.column.curve.unit)
 
     @property
     def prevalence(self) -> float:
@@ -128,7 +172,7 @@ class Classifier:
             single = self.evaluation["balanced_accuracy"]
             note = single.note or "single-point figure: it equals balanced accuracy"
             return Result(single.value, single.lower, single.upper, single.method, note)
-        if settings.auc_interval != "bootstrap":
+        if settings.auc_interval != "bootstrap" or self.shortage:
             return auc_interval(scored.curve, settings.level, settings.auc_interval)
         if scored.replicates:
             return bootstrap.auc_interval(scored.curve, scored.replicates, settings.level)
@@ -137,11 +181,12 @@ class Classifier:
     def average_precision(self, at_prevalence: bool = False) -> Result:
         assert self.scored
         share = self.scored.precision if at_prevalence else precision_share(self.scored.curve)
-        return share.result(self.settings.level, PRECISION_METHOD) if share else undefined(COMPUTING)
+        method = AUC_INTERVALS["wilson"] if self.is_dependent else PRECISION_METHOD
+        return withheld(share.result(self.settings.level, method), self.shortage) if share else undefined(COMPUTING)
 
     def _partial_area(self, scored: Scored, share: Share, span: PartialRange) -> Result:
         area = share.value * span.width
-        if self.settings.auc_interval == "bootstrap":
+        if self.settings.auc_interval == "bootstrap" and not self.shortage:
             return self._resampled(area, scored.partial_replicates)
         if thin := thin_range(scored.curve, span):
             return Result(area, note=thin)
@@ -164,20 +209,22 @@ class Classifier:
         assert self.scored
         if self.scored.cutoff.request.kind not in RULES:
             return Result(self.scored.cutoff.value, note="no interval: no rule chose it")
-        return cutoff_interval(self.scored.curve, self.scored.cutoff, self.settings.level)
+        return cutoff_interval(self.scored.source, self.scored.cutoff, self.settings.level)
 
     @cached_property
     def _cautious(self) -> Evaluation | None:
         """Of the table with its optimism taken out in full, once resampling has found it."""
         replicates = self.scored and self.scored.cutoff_replicates
-        if not replicates or not replicates.usable:
+        if not self.scored or not replicates or not replicates.usable:
             return None
-        return evaluate(replicates.cautious(self.counts), self.settings.level, self.settings.interval)
+        return self.evaluation.with_counts(replicates.cautious(self.counts, self.scored.curve.effective_sizes))
 
     @property
     def _is_corrected(self) -> bool:
         scored, settings = self.scored, self.settings
-        return bool(scored and scored.cutoff.request.kind in RULES and settings.resamples and not settings.no_reference)
+        return bool(
+            scored and scored.by_rule and settings.resamples and not settings.no_reference and not self.shortage
+        )
 
     def _across_cutoffs(self, scored: Scored, key: str) -> Limits:
         """Under a target for one rate, a metric's values with the other rate at each of its limits."""
@@ -201,7 +248,7 @@ class Classifier:
             found = widened(found, self._across_cutoffs(self.scored, key), WITH_CUTOFF)
         if key == request.kind and self._is_corrected:
             # A high target puts the rate so near 100% that only the exact interval reaches far enough.
-            exact = evaluate(self.counts, self.settings.level, "clopper-pearson")[key]
+            exact = self._evaluated("clopper-pearson")[key]
             found = widened(found, (exact.lower, exact.upper), exact.method)
         if not self._is_corrected or key == "prevalence" or found.value is None:
             return found
@@ -220,6 +267,8 @@ class Classifier:
         value = observed.value - getattr(replicates, f"{key}_optimism")
         missed = self.settings.resamples - replicates.usable
         note = f"{missed:,} resamples could not meet the target" if missed else ""
+        if observed.lower is None:
+            return Result(value, note=observed.note)
         return estimate(value, (observed.lower, observed.upper), observed.method, (0, 1), note)
 
     @cached_property
@@ -232,11 +281,12 @@ class Classifier:
         found = {}
         for grouping, curves in self.column.group_curves.items():
             prefix = f"{grouping.column}: " if any(uses[name] > 1 for name in curves) else ""
+            tallies = self.column.group_tallies.get(grouping, {})
             found[grouping] = tuple(
                 Group(
                     prefix + name,
                     curve,
-                    evaluate(curve.counts_at(cutoff).whole(), level, interval),
+                    evaluation_at(curve, cutoff, tallies.get(name), level, interval),
                     self.settings.auc_interval,
                 )
                 for name, curve in curves.items()

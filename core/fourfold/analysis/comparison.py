@@ -9,9 +9,9 @@ from fourfold.analysis.metrics import rate_keys
 from fourfold.analysis.results import Results
 from fourfold.sentences import percent
 from fourfold.stats.curve.comparison import paired_auc_difference
-from fourfold.stats.curve.differences import Difference
+from fourfold.stats.curve.differences import Difference, untested
 from fourfold.stats.curve.points import WITH_CUTOFF, other_limits, other_rate
-from fourfold.stats.result import Result, estimate, undefined
+from fourfold.stats.result import Result, estimate, undefined, withheld
 from fourfold.stats.table.counts import Counts
 from fourfold.stats.table.metrics import ALL_METRICS
 from fourfold.stats.table.proportions import independent_difference, paired_difference
@@ -43,6 +43,11 @@ def _independent(results: Results, a: Classifier, b: Classifier, side: int) -> D
 
 
 def _paired(results: Results, a: Classifier, b: Classifier, side: int) -> Difference:
+    found = results.rates[a.index, b.index][side] if results.rates else _from_overlap(results, a, b, side)
+    return untested(found, CHOSEN_HERE if any(c.scored and c.scored.data_driven for c in (a, b)) else "")
+
+
+def _from_overlap(results: Results, a: Classifier, b: Classifier, side: int) -> Difference:
     assert results.overlaps
     overlap = results.overlaps[side][a.index, b.index]
     if not sum(overlap):
@@ -50,8 +55,6 @@ def _paired(results: Results, a: Classifier, b: Classifier, side: int) -> Differ
     # Among negatives a right call is a negative one, which turns the table round.
     both, only_a, only_b, neither = overlap[::-1] if side else overlap
     found = paired_difference(both, only_a, only_b, neither, a.settings.level)
-    if any(c.scored and c.scored.data_driven for c in (a, b)):
-        return Difference(Result(found.value, note=CHOSEN_HERE), undefined(CHOSEN_HERE))
     return Difference(found, mcnemar(only_a, only_b))
 
 
@@ -87,7 +90,13 @@ def ranking_figures(results: Results, c: Classifier) -> dict[str, Measure]:
         "matched_sensitivity": estimate(other_rate(curve, "specificity", specificity), limits, WITH_CUTOFF, (0, 1)),
     }
     return {
-        key: Measure(key, name[0].upper() + name[1:], found[key], "percent" if style == "points" else style, c.name)
+        key: Measure(
+            key,
+            name[0].upper() + name[1:],
+            withheld(found[key], c.shortage),
+            "percent" if style == "points" else style,
+            c.name,
+        )
         for key, (name, style) in terms.items()
     }
 
@@ -107,7 +116,9 @@ def contrasts(results: Results) -> list[Contrast]:
             if a.scored and b.scored
         }
         found.append(Contrast(key, name, style, f"p_{key}", differences, level))
-    for side, key in enumerate(rate_keys(results.settings)) if results.overlaps or not results.paired else ():
+    for side, key in (
+        enumerate(rate_keys(results.settings)) if results.overlaps or results.rates or not results.paired else ()
+    ):
         rates = {(a.name, b.name): (_paired if results.paired else _independent)(results, a, b, side) for a, b in pairs}
         found.append(Contrast(key, ALL_METRICS[key].name.lower(), "points", f"p_{key}", rates, level))
     return found

@@ -1,6 +1,8 @@
 """Sorting a sample's scores into curves: for each classifier, its groups, and pairs on their shared rows."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from itertools import combinations
 from typing import NamedTuple, TypeVar
 
@@ -8,10 +10,11 @@ import numpy as np
 
 from fourfold.analysis.results import Pair
 from fourfold.parallel import Progress, in_parallel
-from fourfold.sample.sample import Groups, Mask, Sample
+from fourfold.sample.sample import Groups, Mask, Sample, positions
 from fourfold.stats.curve.comparison import Agreement, PairedAreas, agreements, paired_variances
 from fourfold.stats.curve.curve import Curve
-from fourfold.stats.curve.differences import Difference
+from fourfold.stats.curve.dependence import Dependence
+from fourfold.stats.curve.differences import Difference, untested
 from fourfold.stats.curve.rankings import (
     MOST_ROWS,
     Linked,
@@ -20,8 +23,10 @@ from fourfold.stats.curve.rankings import (
     precision_differences,
 )
 from fourfold.stats.curve.steps import PartialRange
+from fourfold.stats.dependence.clusters import Clusters, Indices
+from fourfold.stats.dependence.evaluation import rate_differences
+from fourfold.stats.dependence.tallies import Tallies
 from fourfold.stats.numeric import selected
-from fourfold.stats.result import Floats
 
 Found = TypeVar("Found")
 
@@ -39,37 +44,71 @@ def _ready(curve: Curve) -> Curve:
     """With the figures that every view needs already computed, so that reading them never stalls."""
     if curve.has_both_classes:
         _ = curve.auc, curve.outline
-        figures = ("auc_squares", "average_precision", "widest_gap", "mann_whitney")
+        figures = ["auc_squares", "average_precision", "widest_gap"]
+        figures += ["effective_sizes", "sample_precision_variance"] if curve.dependence else ["mann_whitney"]
         in_parallel(lambda name: getattr(curve, name), figures, curve.rows)
     return curve
 
 
+def _as_run(curve: Curve, sample: Sample, index: int, clusters: Callable[[], Clusters]) -> Curve:
+    """With the sample's subjects and sampling weights, if it has any."""
+    if not sample.is_dependent:
+        return curve
+    own = clusters()
+    high, low = own.selection.take(sample.scores[index])
+    return replace(curve, dependence=Dependence(own, (high * curve.sign, low * curve.sign)), unit=sample.unit)
+
+
 def whole_curve(sample: Sample, index: int, lower: bool) -> Curve:
-    return _ready(Curve.of_rows(sample.sides_of(index), sample.scores[index], sample.weights, lower))
+    curve = Curve.of_rows(sample.sides_of(index), sample.scores[index], sample.weights, lower)
+    return _ready(_as_run(curve, sample, index, lambda: sample.clusters(index)))
 
 
 def group_curves(sample: Sample, groups: Groups, index: int, lower: bool, progress: Progress) -> dict[str, Curve]:
     """Of the groups that have any row."""
     count = len(groups.names)
 
-    def parts(rows: Mask) -> tuple[list[Floats], list[Floats] | None]:
-        codes = selected(rows, groups.codes)
+    def by_group(side: Mask) -> list[Indices]:
+        codes = selected(side, groups.codes)
         order = np.argsort(codes, kind="stable")
-        starts = codes[order].searchsorted(np.arange(count, dtype=np.int8))
+        return np.split(positions(side)[order], codes[order].searchsorted(np.arange(count, dtype=np.int8)))[1:]
 
-        def split(values: Floats) -> list[Floats]:
-            return np.split(selected(rows, values)[order], starts)[1:]
-
-        return split(sample.scores[index]), None if sample.weights is None else split(sample.weights)
-
-    (high, high_weights), (low, low_weights) = in_parallel(parts, sample.sides_of(index), sample.rows)
+    positives, negatives = in_parallel(by_group, sample.sides_of(index), sample.rows)
 
     def curve(g: int) -> Curve:
-        weights = (high_weights[g], low_weights[g]) if high_weights and low_weights else None
-        return _ready(Curve.of((high[g], low[g]), weights, lower))
+        high, low, scores = positives[g], negatives[g], sample.scores[index]
+        weights = None if sample.weights is None else (sample.weights[high], sample.weights[low])
+        plain = Curve.of((scores[high], scores[low]), weights, lower)
+        return _ready(_as_run(plain, sample, index, lambda: sample.clusters_of((high, low)))) if plain.rows else plain
 
     curves = in_parallel(curve, range(count), sample.rows, progress)
     return {name: curve for name, curve in zip(groups.names, curves, strict=True) if curve.rows}
+
+
+def _missed(sample: Sample, index: int, sign: int, cutoff: float) -> Mask:
+    """The rows that are called negative."""
+    return sample.scores[index] < cutoff if sign > 0 else sample.scores[index] > cutoff
+
+
+def cell_tallies(sample: Sample, index: int, curves: Sequence[Curve], cutoff: float) -> list[Tallies]:
+    """Over TP, FN, FP and TN, for each of one classifier's curves."""
+    missed = _missed(sample, index, curves[0].sign, cutoff)
+    clusters = [curve.dependence.clusters for curve in curves if curve.dependence]
+    return [own.tallies(own.take(missed), 2) for own in clusters]
+
+
+def paired_rates(
+    sample: Sample, signs: Sequence[int], cutoffs: Sequence[float], level: float, progress: Progress
+) -> dict[Pair, list[Difference]]:
+    """The differences in sensitivity and in specificity, among rows that are not independent."""
+    missed = [_missed(sample, index, *own).view(np.int8) for index, own in enumerate(zip(signs, cutoffs, strict=True))]
+    found, pairs = {}, list(combinations(range(len(missed)), 2))
+    for done, (a, b) in enumerate(pairs):
+        progress(done / len(pairs))
+        clusters = sample.clusters(a, b)
+        tallies = clusters.tallies(clusters.take(2 * missed[a] + missed[b]), 4)
+        found[a, b] = [untested(own, clusters.shortage) for own in rate_differences(tallies, level)]
+    return found
 
 
 def _areas_on(sample: Sample, curves: dict[int, Curve], progress: Progress) -> dict[tuple[int, int], PairedAreas]:
@@ -93,9 +132,10 @@ def _on_shared_rows(
     found = compare(complete) if len(complete) > 1 else {}
     for pair in (pair for pair in combinations(curves, 2) if pair not in found):
         sides = sample.sides_of(*pair)
-        shared = {
-            index: Curve.of_rows(sides, sample.scores[index], sample.weights, curves[index].sign < 0) for index in pair
-        }
+        clusters, shared = cache(partial(sample.clusters, *pair)), {}
+        for index in pair:
+            plain = Curve.of_rows(sides, sample.scores[index], sample.weights, curves[index].sign < 0)
+            shared[index] = _as_run(plain, sample, index, clusters)
         found |= compare(shared) if shared[pair[0]].has_both_classes else {}
     return found
 
@@ -106,6 +146,8 @@ def paired_areas(sample: Sample, curves: dict[int, Curve], progress: Progress) -
 
 def _linked(sample: Sample, curves: dict[int, Curve]) -> Linked:
     """Of a large class, a seeded selection of the rows stands for all."""
+    if sample.is_dependent:
+        return Linked.of_dependent(list(curves.values()))
     rows, weights = [], []
     for side, size in zip(sample.sides_of(*curves), next(iter(curves.values())).sizes, strict=True):
         own = np.flatnonzero(side if sample.weights is None else side & (sample.weights > 0))
@@ -135,7 +177,11 @@ def rankings(
         }
         if asked.span:
             found["partial_auc"] = partial_differences(linked, asked.span, asked.level)
-        return {(indices[a], indices[b]): {key: own[a, b] for key, own in found.items()} for a, b in linked.pairs}
+        shortage = linked.curves[0].shortage
+        return {
+            (indices[a], indices[b]): {key: untested(own[a, b], shortage) for key, own in found.items()}
+            for a, b in linked.pairs
+        }
 
     return _on_shared_rows(sample, curves, compare)
 
@@ -144,8 +190,6 @@ def overlaps(
     sample: Sample, signs: Sequence[int], cutoffs: Sequence[float]
 ) -> tuple[dict[tuple[int, int], Agreement], ...]:
     """How the calls of each pair overlap, among the positives and among the negatives."""
-    calls = [
-        s >= cutoff if sign > 0 else s <= cutoff for s, sign, cutoff in zip(sample.scores, signs, cutoffs, strict=True)
-    ]
+    calls = [~_missed(sample, index, *own) for index, own in enumerate(zip(signs, cutoffs, strict=True))]
     rows = [sample.sides_of(index) for index in range(len(calls))]
     return tuple(agreements(calls, [own[side] for own in rows], sample.weights) for side in (0, 1))

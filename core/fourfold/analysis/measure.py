@@ -31,7 +31,7 @@ def stated(key: str, name: str, text: str, classifier: str = "") -> Measure:
     return Measure(key, name, Result(None, note=text), "text", classifier)
 
 
-def tally(key: str, name: str, count: int, classifier: str = "", group: str = "") -> Measure:
+def tally(key: str, name: str, count: float, classifier: str = "", group: str = "") -> Measure:
     return Measure(key, name, Result(count), "count", classifier, group)
 
 

@@ -59,7 +59,9 @@ def over_all_cutoffs(c: Classifier) -> list[Measure]:
     assert c.scored
     variance = c.scored.curve.auc_variance
     error = (
-        undefined("a class has a single subject") if variance is None else Result(math.sqrt(variance), method="DeLong")
+        undefined(c.shortage or "a class has a single subject")
+        if variance is None or c.shortage
+        else Result(math.sqrt(variance), method="Obuchowski" if c.is_dependent else "DeLong")
     )
     found = {"auc": c.auc, "auc_se": error}
     if partial := c.partial_auc():

@@ -20,6 +20,8 @@ from fourfold.sample.sample import IN_USE, Mask, Sample
 
 CELLS = ("TP", "FN", "FP", "TN")
 NO_RESULT = len(CELLS)
+SET_ASIDE = ("Counted with its subject", "Development row")
+LEFT_OUT = NO_RESULT + 1 + len(SET_ASIDE)
 OUTCOME = ""
 """Stands for the outcome where a column is named."""
 Positions = NDArray[np.integer[Any]]
@@ -55,7 +57,7 @@ class Outcomes:
 
     @property
     def names(self) -> list[str]:
-        return [*CELLS, "No result", *(f"Left out: {entry.reason}" for entry in self.sample.left_out)]
+        return [*CELLS, "No result", *SET_ASIDE, *(f"Left out: {entry.reason}" for entry in self.sample.left_out)]
 
     def codes(self, rows: Any = slice(None)) -> NDArray[np.int16]:
         """For each of these rows, a position in `names`."""
@@ -63,9 +65,13 @@ class Outcomes:
         missed = scores < self.cutoff if self.sign > 0 else scores > self.cutoff
         codes: NDArray[np.int16] = sample.sides[1][rows] * np.int16(2) + missed
         codes[np.isnan(scores)] = NO_RESULT
+        if sample.merged or sample.development:
+            codes[~(sample.sides[0][rows] | sample.sides[1][rows])] = LEFT_OUT - 1
+        for side in sample.merged or ():
+            codes[side[rows]] = LEFT_OUT - 2
         if sample.reasons is None:
             return codes
-        return np.where(sample.reasons[rows] == IN_USE, codes, sample.reasons[rows] + np.int16(NO_RESULT + 1))
+        return np.where(sample.reasons[rows] == IN_USE, codes, sample.reasons[rows] + np.int16(LEFT_OUT))
 
     def worst_first(self, rows: Positions) -> Positions:
         """Wrong calls by how far beyond the cut-off they lie, then right ones by how near they come to it."""
@@ -141,7 +147,11 @@ def browse(
     shown = np.ones(len(frame.rows), bool)
     if outcomes and how.showing is not Showing.ALL:
         codes = outcomes.codes()
-        shown = codes >= NO_RESULT if how.showing is Showing.LEFT_OUT else np.isin(codes, _SHOWN[how.showing])
+        shown = (
+            (codes == NO_RESULT) | (codes >= LEFT_OUT)
+            if how.showing is Showing.LEFT_OUT
+            else np.isin(codes, _SHOWN[how.showing])
+        )
     if how.search:
         found = np.zeros(len(shown), bool)
         for done, column in enumerate(

@@ -7,7 +7,7 @@ from fourfold.analysis.measure import Lines, Measure, flattened, in_sample, tall
 from fourfold.analysis.results import Results
 from fourfold.stats.calibration.calibration import Calibration, net_benefit
 from fourfold.stats.calibration.reliability import Bin, calibration_error, reweighted
-from fourfold.stats.result import Floats, Result, estimate
+from fourfold.stats.result import Floats, Result, estimate, withheld
 from fourfold.stats.table.proportions import PROPORTION_METHODS
 
 LISTED_THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.5)
@@ -26,10 +26,18 @@ def _scores(c: Classifier, fit: Calibration) -> list[Measure]:
     level = c.settings.level
     error = Result(calibration_error(fit.bins, fit.weight), note="no interval: chance alone puts it above 0")
     return [
-        Measure("brier", "Brier score", fit.brier.result(level), "ratio", c.name),
-        Measure("log_loss", "Log loss", fit.log_loss.result(level), "ratio", c.name),
-        Measure("calibration_intercept", "Calibration intercept", fit.intercept.result(level), "index", c.name),
-        Measure("calibration_slope", "Calibration slope", fit.slope.result(level), "index", c.name),
+        Measure("brier", "Brier score", withheld(fit.brier.result(level), c.shortage), "ratio", c.name),
+        Measure("log_loss", "Log loss", withheld(fit.log_loss.result(level), c.shortage), "ratio", c.name),
+        Measure(
+            "calibration_intercept",
+            "Calibration intercept",
+            withheld(fit.intercept.result(level), c.shortage),
+            "index",
+            c.name,
+        ),
+        Measure(
+            "calibration_slope", "Calibration slope", withheld(fit.slope.result(level), c.shortage), "index", c.name
+        ),
         Measure("calibration_error", "Calibration error", error, "percent", c.name),
         Measure("spiegelhalter_z", "Spiegelhalter's z", fit.spiegelhalter_z, "index", c.name),
         Measure("p_spiegelhalter", "p, test for miscalibration", fit.spiegelhalter_p, "p", c.name),
@@ -46,21 +54,24 @@ def sample_scores(c: Classifier) -> list[Measure]:
     return [in_sample(each) for each in _scores(c, fit) if each.key != "calibration_slope"] if fit else []
 
 
-def _observed(c: Classifier, b: Bin) -> Result:
+def _observed(c: Classifier, b: Bin, size: float) -> Result:
     method, weight = PROPORTION_METHODS[c.settings.interval], fit_of(c).weight
-    lower, upper = (reweighted(limit, weight) for limit in method.limits(b.events, b.subjects, c.settings.level))
-    return estimate(reweighted(b.events / b.subjects, weight), (lower, upper), method.name, (0, 1))
+    share = b.events / b.subjects
+    lower, upper = (reweighted(limit, weight) for limit in method.limits(share * size, size, c.settings.level))
+    return withheld(estimate(reweighted(share, weight), (lower, upper), method.name, (0, 1)), c.shortage)
 
 
 def bins(c: Classifier) -> Lines:
     """For each bin its subjects, positives, mean prediction and observed share."""
     lines, fit = [], fit_of(c)
     digits = next(digits for digits in range(3, 18) if len({f"{b.high:.{digits}g}" for b in fit.bins}) == len(fit.bins))
-    for b in fit.bins:
-        name, observed = f"{b.low:.{digits}g} to {b.high:.{digits}g}", _observed(c, b)
+    assert c.scored
+    for b, size in zip(fit.bins, fit.bin_sizes, strict=True):
+        subjects, events = c.scored.curve.amounts(np.array([b.subjects, b.events])).tolist()
+        name, observed = f"{b.low:.{digits}g} to {b.high:.{digits}g}", _observed(c, b, size)
         measures = [
-            tally("bin_subjects", "Subjects in the bin", b.subjects, c.name, name),
-            tally("bin_positives", "Positives in the bin", b.events, c.name, name),
+            tally("bin_subjects", "Subjects in the bin", subjects, c.name, name),
+            tally("bin_positives", "Positives in the bin", events, c.name, name),
             Measure("bin_predicted", "Mean predicted probability", Result(b.mean_predicted), "percent", c.name, name),
             Measure("bin_observed", "Observed share of positives", observed, "percent", c.name, name),
         ]

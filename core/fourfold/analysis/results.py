@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from fourfold.analysis.cache import Task
 from fourfold.analysis.classifier import Classifier
+from fourfold.analysis.contrast import Contrast
 from fourfold.errors import InputError
+from fourfold.project.design import Grouping
 from fourfold.project.parsing import parse_cutoff
 from fourfold.project.project import Project
 from fourfold.project.settings import Settings
@@ -42,6 +44,13 @@ class Results:
     sample: Sample | None = field(default=None, repr=False)
     """None for typed counts."""
     groups: tuple[Groups, ...] = field(default=(), repr=False)
+    rates: dict[Pair, list[Difference]] | None = None
+    """In place of `overlaps` where the rows are not independent: the differences in sensitivity and specificity."""
+    group_contrasts: dict[tuple[int, Grouping], list[Contrast]] = field(default_factory=dict, repr=False)
+    """By classifier, for groupings with too many pairs to compare without a wait."""
+    folds: Groups | None = field(default=None, repr=False)
+    development: "Results | None" = field(default=None, repr=False)
+    """Of the rows that everything was fitted on, where these are the validation rows' results."""
     labels: "dict[str, tuple[Labels, Roles]]" = field(default_factory=dict, repr=False)
     """Of the truth and of each column of calls, with the roles known so far."""
 

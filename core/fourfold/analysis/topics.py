@@ -8,12 +8,14 @@ from fourfold.analysis import (
     categories,
     comparison,
     cutoff,
+    folds,
     metrics,
     population,
     probabilities,
     ranking,
     studies,
     subgroups,
+    validation,
 )
 from fourfold.analysis.measure import Measure
 from fourfold.analysis.results import Results
@@ -35,6 +37,8 @@ TOPICS = {
     "cutoff": Topic(_has_scores, cutoff.measures),
     "categories": Topic(lambda r: any(map(categories.is_rating, r.classifiers)), categories.measures),
     "ranking": Topic(lambda r: _has_scores(r) and not r.settings.no_reference, ranking.measures),
+    "validation": Topic(lambda r: r.development, validation.measures),
+    "folds": Topic(lambda r: r.project.source == "file" and r.project.design.fold, folds.measures),
     "compare": Topic(lambda r: len(r.classifiers) > 1 and not r.of_studies, comparison.measures),
     "subgroups": Topic(lambda r: r.project.source == "file" and r.project.design.groupings, subgroups.measures),
     "probabilities": Topic(probabilities.calibrated, probabilities.measures),

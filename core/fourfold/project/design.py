@@ -6,6 +6,7 @@ from enum import Enum
 from fourfold.sentences import exact
 
 DECIMALS = {"point": ".", "comma": ","}
+PER_SUBJECT = {"highest": "most suspicious score", "mean": "mean score"}
 
 
 class Role(Enum):
@@ -71,6 +72,11 @@ class Condition:
     def __str__(self) -> str:
         return f"{self.column} {self.operator.sign} {self.value}"
 
+    @property
+    def written(self) -> str:
+        """As the command line takes it."""
+        return f"{self.column}{self.operator.value}{self.value}"
+
 
 class Grain(Enum):
     """How the values of a column become groups."""
@@ -125,6 +131,15 @@ class Design:
     groupings: tuple[Grouping, ...] = ()
     corrections: tuple[Correction, ...] = ()
     own_rows: bool = False
+    subject: str = ""
+    """Without one, a column that is named as a patient's id and repeats is used, unless the rows are `independent`."""
+    independent: bool = False
+    per_subject: str = ""
+    """A key of `PER_SUBJECT`, where each subject is to count once."""
+    weight: str = ""
+    validation: Condition | None = None
+    """The rows that meet it are evaluated, with all that was fitted on the others."""
+    fold: str = ""
     decimal: str = ""
     """The decimal mark of numbers that can be read two ways."""
     day_first: bool | None = None
@@ -149,6 +164,10 @@ class Design:
             *self.label_columns,
             *self.scores,
             self.count,
+            self.subject,
+            self.weight,
+            self.validation.column if self.validation else "",
+            self.fold,
             *(meaning.column for meaning in self.meanings if meaning.role is Role.EXCLUDE),
             *(each.column for each in self.filters),
             *(each.column for each in self.groupings),
@@ -160,7 +179,7 @@ class Design:
     @property
     def selection(self) -> "Design":
         """The part that decides the rows in use and their scores."""
-        return replace(self, groupings=(), kept=())
+        return replace(self, groupings=(), fold="", kept=())
 
     def values(self, role: Role, column: str, general: bool = True) -> list[str]:
         """Those that have this role in this column. `general` takes in those that were named for no column."""

@@ -10,6 +10,7 @@ from fourfold.errors import InputError
 from fourfold.limits import MAX_GROUPS
 from fourfold.project.design import (
     DECIMALS,
+    PER_SUBJECT,
     Condition,
     Confidence,
     Correction,
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
     from fourfold.reading.frame import Frame
 
 DATE_ORDERS = {"dmy": True, "mdy": False}
+SINGLE_USES = ("truth", "count", "weight", "subject", "fold")
+"""The fields of a design that name one column."""
 
 
 @dataclass(frozen=True)
@@ -77,10 +80,18 @@ def _meaning(role: Role, design: Design, text: str, frame: "Frame") -> Design:
     return _appended(design, "meanings", Meaning(role, value, column))
 
 
-def _condition(design: Design, text: str, frame: "Frame") -> Design:
+def _parsed_condition(text: str, frame: "Frame", example: str) -> Condition:
     plain = text.replace("≥", ">=").replace("≤", "<=").replace("≠", "!=").replace("==", "=")
-    column, sign, value = _split(plain, "|".join(each.value for each in Operator), frame, '"age>=18"')
-    return _appended(design, "filters", Condition(column, Operator(sign), value.strip()))
+    column, sign, value = _split(plain, "|".join(each.value for each in Operator), frame, example)
+    return Condition(column, Operator(sign), value.strip())
+
+
+def _condition(design: Design, text: str, frame: "Frame") -> Design:
+    return _appended(design, "filters", _parsed_condition(text, frame, '"age>=18"'))
+
+
+def _validation(design: Design, text: str, frame: "Frame") -> Design:
+    return replace(design, validation=_parsed_condition(text, frame, "split=test"))
 
 
 def parse_edges(text: str) -> tuple[float, ...]:
@@ -188,7 +199,15 @@ DESIGN_OPTIONS = {
     "exclude": _of_values(Role.EXCLUDE, "VALUE", "a label or missing-value code whose rows are left out"),
     "score": _of_columns("scores", "a classifier's scores"),
     "predicted": _of_columns("predicted", "a classifier's predicted labels"),
-    "count": _of_columns("count", "frequencies", repeatable=False),
+    "count": _of_columns("count", "frequencies: how many subjects each row stands for", repeatable=False),
+    "weight": _of_columns("weight", "sampling weights, which add no subjects", repeatable=False),
+    "subject": _of_columns("subject", "whose each row is, where a subject has several", repeatable=False),
+    "independent": _switch("independent", "the rows are independent, although a patient's id repeats"),
+    "per-subject": _choice("per_subject", {key: key for key in PER_SUBJECT},
+                           "count each subject once: positive if any row is, with this score"),
+    "validate": DesignOption("COLUMN=VALUE", "the validation rows; cut-offs are chosen on the others", _validation,
+                             lambda d: [d.validation.written] if d.validation else [], repeatable=False),
+    "fold": _of_columns("fold", "cross-validation folds", repeatable=False),
     "keep": _of_values(Role.KEEP, "VALUE", "a value that looks like a missing-value code is real"),
     "highest": _of_values(Role.HIGHEST, "WORD", "a word that ranks above every number"),
     "lowest": _of_values(Role.LOWEST, "WORD", "a word that ranks below every number"),
@@ -199,7 +218,7 @@ DESIGN_OPTIONS = {
                                lambda d: (f"{c.score}={c.calls}".removesuffix("=") for c in d.confidences)),
     "own-rows": _switch("own_rows", "each classifier uses all the rows that it has"),
     "where": DesignOption("CONDITION", 'keep the rows that meet it, as in "age>=18"', _condition,
-                          lambda d: (f"{c.column}{c.operator.value}{c.value}" for c in d.filters)),
+                          lambda d: (each.written for each in d.filters)),
     "group": DesignOption("COLUMN", "subgroups; also age:40,60 for bands, or date:month, quarter or year", _grouping,
                           lambda d: (f"{g.column}:{g.detail}" if g.detail else g.column for g in d.groupings)),
     "correct": DesignOption("COLUMN:ROW=TEXT", "read one cell as this; the file is not changed", _correction,
@@ -212,11 +231,10 @@ DESIGN_OPTIONS = {
 
 
 def without_column(design: Design, column: str) -> Design:
-    """With no use for this column as the truth, a classifier or the frequency, and nothing said of its values."""
+    """With no use for this column as a classifier or as one of `SINGLE_USES`, and nothing said of its values."""
     return replace(
         design,
-        truth="" if design.truth == column else design.truth,
-        count="" if design.count == column else design.count,
+        **{use: "" for use in SINGLE_USES if getattr(design, use) == column},  # type: ignore[arg-type]
         scores=tuple(name for name in design.scores if name != column),
         predicted=tuple(name for name in design.predicted if name != column),
         meanings=tuple(meaning for meaning in design.meanings if meaning.column != column),
@@ -242,10 +260,10 @@ def with_renamed(design: Design, old: str, new: str) -> Design:
 
     return replace(
         design,
-        truth=renamed(design.truth),
+        **{use: renamed(getattr(design, use)) for use in SINGLE_USES},  # type: ignore[arg-type]
+        validation=design.validation and each((design.validation,))[0],
         scores=tuple(map(renamed, design.scores)),
         predicted=tuple(map(renamed, design.predicted)),
-        count=renamed(design.count),
         meanings=each(design.meanings),
         orders=each(design.orders),
         confidences=tuple(Confidence(renamed(c.score), renamed(c.calls)) for c in design.confidences),

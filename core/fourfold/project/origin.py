@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from fourfold.project.design import Meaning
+from fourfold.project.design import Condition, Meaning, Operator
 
+COHORTS = ("development", "validation")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 
 
@@ -36,6 +37,19 @@ class Stacking:
     measures: tuple[str, ...]
     spread: tuple[tuple[str, str, str], ...] = ()
     """Each column that this made, with its measure and its model."""
+
+
+@dataclass(frozen=True)
+class Appended:
+    """A second file of validation rows. `column` says which file each row is from; its rows are numbered on `after`."""
+
+    file: FileRecord
+    column: str = ""
+    after: int = 0
+
+    @property
+    def condition(self) -> Condition:
+        return Condition(self.column, Operator.IS, COHORTS[1])
 
 
 @dataclass(frozen=True)
@@ -79,7 +93,8 @@ class Origin:
     """How many columns the files have that a saved project does not."""
     notices: tuple[str, ...] = ()
     settled: Settled = Settled()
+    appended: Appended | None = None
 
     @property
     def files(self) -> tuple[FileRecord, ...]:
-        return self.file, *self.joins
+        return self.file, *self.joins, *([self.appended.file] if self.appended else [])

@@ -12,7 +12,7 @@ from fourfold.errors import InputError
 from fourfold.limits import MAX_CLASSIFIERS, MAX_STUDIES
 from fourfold.parallel import Progress, unwatched
 from fourfold.project import parsing
-from fourfold.project.design import DECIMALS, Grain
+from fourfold.project.design import DECIMALS, PER_SUBJECT, Grain
 from fourfold.project.origin import Origin
 from fourfold.project.project import Entered, Project
 from fourfold.project.settings import SETTINGS
@@ -64,7 +64,9 @@ def saved_columns(project: Project) -> tuple[str, ...]:
     """Those that the design uses or keeps, in the table's order. A typed sheet has no file to go back to."""
     if not (frame := project.frame):
         return ()
-    used = {*project.design.columns, frame.origin.key}
+    from fourfold.sample.subjects import noticed
+
+    used = {*project.design.columns, frame.origin.key, *noticed(frame, project.design)}
     return tuple(name for name in frame.names if name in used or frame.origin.typed) or frame.names[:1]
 
 
@@ -73,8 +75,9 @@ def _write_table(archive: zipfile.ZipFile, project: Project, progress: Progress)
 
     frame, names = project.frame, saved_columns(project)
     assert frame
-    numeric = wanted_for(project.design)
+    numeric = wanted_for(frame, project.design)
     by_value = {each.column for each in project.design.groupings if each.grain is not Grain.BANDS}
+    by_value.add(project.design.fold)
     columns = frame.load({name: numeric.get(name, False) and name not in by_value for name in names}, progress)
     origin = replace(frame.origin, unsaved=frame.origin.unsaved + len(frame.names) - len(names))
     archive.writestr(TABLE, _json(_Table(origin, tuple(StoredColumn.of(*column) for column in columns.items()))))
@@ -125,6 +128,7 @@ def _check(project: Project) -> None:
     require(set(design.classifiers) <= {options.column for options in project.column_options}, "classifiers")
     require({*design.columns, frame.origin.key if frame else ""} <= {*(frame.names if frame else ()), ""}, "columns")
     require(all(bool(each.edges) == (each.grain is Grain.BANDS) for each in design.groupings), "groups")
+    require(design.per_subject in ("", *PER_SUBJECT), "subjects")
     require(design.decimal in ("", *DECIMALS.values()), "decimal marks")
     for name, setting in SETTINGS.items():
         if (value := getattr(project.settings, name)) is not None and not setting.is_switch:

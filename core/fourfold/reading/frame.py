@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -36,6 +37,9 @@ def head_size(width: int) -> int:
 
 class Frame(ABC):
     """Any thread may load columns. `origin` is complete, and `rows` known, once some column has been loaded."""
+
+    parts: tuple["Frame", ...] = ()
+    """Those that it was put together from."""
 
     def __init__(self, origin: Origin, names: Sequence[str]) -> None:
         if len(names) > MAX_COLUMNS:
@@ -109,12 +113,28 @@ class Frame(ABC):
     def places(self, positions: Iterable[int]) -> list[str]:
         """What names each of these rows: its key, or else its number."""
         listed = list(positions)
-        return self.cells(self.origin.key).texts(listed) if self.origin.key else [str(self.rows[at]) for at in listed]
+        if self.origin.key:
+            return self.cells(self.origin.key).texts(listed)
+        return [self._numbered(int(self.rows[at])) for at in listed]
+
+    def numbers_in_file(self, positions: Any) -> RowNumbers:
+        """Each row's number in the file that it is from."""
+        numbers, after = self.rows[positions], self.origin.appended.after if self.origin.appended else 0
+        found: RowNumbers = numbers - np.uint32(after) * (numbers > after)
+        return found
+
+    def _numbered(self, row: int) -> str:
+        second = self.origin.appended
+        return f"{row - second.after} of {second.file.name}" if second and row > second.after else str(row)
 
     def where(self, position: int, column: str) -> str:
         """A cell, for the start of a message."""
         (place,) = self.places([position])
-        row = f'{self.origin.key} "{place}"' if self.origin.key else f"Row {int(place):,}"
+        row = (
+            f'{self.origin.key} "{place}"'
+            if self.origin.key
+            else f"Row {f'{int(place):,}' if place.isdecimal() else place}"
+        )
         return f'{row}, column "{column}"'
 
     def position_of(self, place: str) -> int | None:
@@ -122,7 +142,12 @@ class Frame(ABC):
             words, codes = self.cells(self.origin.key).distinct
             code = pc.index(words, place).as_py()
             return int(np.argmax(codes == code)) if code >= 0 else None
-        number = int(place) if place.isdecimal() else 0
+        second, (digits, _, file) = self.origin.appended, place.partition(" of ")
+        number = int(digits) if digits.isdecimal() else 0
+        if file and second and file == second.file.name:
+            number += second.after
+        elif file or (second and number > second.after):
+            return None
         position = int(self.rows.searchsorted(np.uint32(min(number, 2**32 - 1))))
         return position if position < len(self.rows) and self.rows[position] == number else None
 

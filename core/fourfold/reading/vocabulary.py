@@ -27,6 +27,16 @@ ID = word_set(
     "id ids idx uid uuid no nr num number row record mrn patientid sampleid subjectid unnamed accession barcode inst"
 )
 SUBJECT = word_set("index patient subject sample participant case person")
+PERSON = word_set("patient participant subject person pt pat subj")
+PERSON_ID = word_set("patientid participantid subjectid personid subjid usubjid patid ptid pid mrn")
+NAMING = word_set("id identifier no nr num number code name key study")
+TIME = word_set("year quarter month week day visit wave period round time age stage grade")
+FOLD = word_set("fold folds kfold resample")
+WEIGHT = word_set("weight weights wt w")
+SAMPLING = word_set("sampling sample survey design ipw inverse")
+HELD_OUT = ("external", "test", "testing", "holdout", "validation", "valid", "val")
+"""What the rows that are kept for the last check are called, the likeliest first."""
+FITTED_ON = word_set("train training development dev derivation discovery")
 HOUSEKEEPING = word_set("complete config redcap filter error")
 COUNT = word_set("count counts n freq frequency subjects patients")
 COUNTED = word_set("of no num number total cases people persons rows obs observations samples weight")
@@ -38,3 +48,9 @@ NEGATIVES = word_set("negative negatives neg control controls healthy normal ben
 def words_of(name: str) -> frozenset[str]:
     """The words of `PatientID`, `y_true` or `.pred_class`, in lower case."""
     return frozenset(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def names_a_person(name: str) -> bool:
+    """As `Patient ID`, `participant` and `MRN` do, and `patient_age` does not."""
+    words = words_of(name)
+    return words <= PERSON | PERSON_ID | NAMING and not words.isdisjoint(PERSON | PERSON_ID)

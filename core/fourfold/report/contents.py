@@ -14,6 +14,7 @@ from fourfold.report.sections import (
     categories,
     compare,
     cutoff,
+    folds,
     overview,
     population,
     probabilities,
@@ -23,6 +24,7 @@ from fourfold.report.sections import (
     rows,
     studies,
     subgroups,
+    validation,
 )
 from fourfold.report.wording.methods import methods
 from fourfold.report.wording.notices import notices
@@ -48,6 +50,8 @@ SECTIONS = {
     "cutoff": Section("Cut-off", cutoff.blocks, cutoff.statements),
     "categories": Section("Categories", categories.blocks),
     "ranking": Section("Precision-recall", ranking.blocks),
+    "validation": Section("Validation", validation.blocks, validation.statements),
+    "folds": Section("Folds", folds.blocks),
     "compare": Section("Compare", compare.blocks, compare.statements),
     "subgroups": Section("Subgroups", subgroups.blocks, subgroups.statements),
     "probabilities": Section("Probabilities", probabilities.blocks),

@@ -1,5 +1,6 @@
 """From a frame and a design to the sample, with every row accounted for."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,16 +11,16 @@ from fourfold.parallel import Progress, unwatched
 from fourfold.project.design import Design, Role
 from fourfold.reading.frame import Frame, Wanted
 from fourfold.reading.spelling import UNCALCULATED, key
-from fourfold.sample import confidence, filters
+from fourfold.sample import confidence, filters, subjects
 from fourfold.sample.account import Account
 from fourfold.sample.column import Column, load_columns
 from fourfold.sample.labels import Labels, Roles, assign
 from fourfold.sample.missing_codes import closing_figure, suspect_codes
 from fourfold.sample.numbers import Numbers, as_number, read_numbers, uncalculated
 from fourfold.sample.sample import Marker, Mask, Sample, amount_left_out, reasons_left_out
+from fourfold.sample.weights import frequencies, sampling_weights
 from fourfold.sentences import counted, exact, quoted
 from fourfold.stats.result import Floats
-from fourfold.stats.table.counts import MAX_COUNT, are_counts
 
 CODES = {Role.POSITIVE: 1, Role.NEGATIVE: 0, Role.EXCLUDE: -2, None: -3}
 ABSENT = -1
@@ -36,20 +37,27 @@ class Derivation:
     problem: InputError | None = None
 
 
-def wanted_for(design: Design) -> Wanted:
+def wanted_for(frame: Frame, design: Design) -> Wanted:
     """The columns that decide the sample. One that is used both as numbers and as text is loaded as text."""
-    numeric = {*design.scores, design.count, *(each.column for each in design.filters if filters.is_numeric(each))}
+    conditions = (*design.filters, *filter(None, [design.validation]))
+    numeric = {*design.scores, design.count, design.weight}
+    numeric |= {each.column for each in conditions if filters.is_numeric(each)}
     spelled = {*design.label_columns, *(order.column for order in design.orders)}
-    spelled |= {each.column for each in design.filters if not filters.is_numeric(each)}
-    return {name: name in numeric - spelled for name in design.selection.columns}
+    spelled |= {each.column for each in conditions if not filters.is_numeric(each)}
+    spelled |= set(ids := subjects.candidates(frame, design))
+    return {name: name in numeric - spelled for name in (*design.selection.columns, *ids)}
 
 
 def _check_columns(design: Design) -> None:
-    used = [name for name in (design.truth, *design.classifiers, design.count) if name]
+    used = [name for name in (design.truth, *design.classifiers, design.count, design.weight, design.subject) if name]
     if repeated := [name for name in used if used.count(name) > 1]:
         raise InputError(f'"{repeated[0]}" is chosen twice. Give each column one use.')
     if not design.truth:
         raise InputError("Which column holds the truth?", remedies=[Remedy("Choose it", "truth")])
+    if design.count and design.weight:
+        raise InputError("A row has either a frequency or a sampling weight. Give one of the two.")
+    if design.subject and design.independent:
+        raise InputError(f'The rows cannot both be independent and go by "{design.subject}". Give one of the two.')
     if len(design.classifiers) > MAX_CLASSIFIERS:
         raise InputError(f"{len(design.classifiers)} classifiers are chosen. The limit is {MAX_CLASSIFIERS}.")
 
@@ -60,6 +68,7 @@ class _Deriver:
         self.account = Account(frame)
         self.notices: list[str] = []
         self.any_excluded = False
+        self.validating: Mask | None = None
 
     def _missing(self, name: str, rows: Mask) -> Gaps:
         declared = [(f'"{name}" is {phrase}', own) for phrase, own in self.columns[name].absences().items()]
@@ -74,11 +83,14 @@ class _Deriver:
         design = self.design
         for reason, rows in filters.failing(self.columns, design, self.account.in_use):
             self.account.leave_out(reason, rows)
-        for name in self.columns.keys() - {*design.label_columns, *design.scores, design.count}:
+        for name in self.columns.keys() - {*design.label_columns, *design.scores, design.count, design.weight}:
             for value in design.values(Role.EXCLUDE, name, general=False):
                 rows = filters.holding(self.columns[name], [value])
                 self.any_excluded |= bool(rows.any())
                 self.account.leave_out(f'"{name}" is "{value}"', rows)
+        if design.validation:
+            self.validating, unknown = filters.validating(self.columns, design, self.account.in_use)
+            self._leave_out(self._missing(design.validation.column, unknown))
 
     def assign_labels(self) -> None:
         within, truth = None if self.account.reasons is None else self.account.in_use, None
@@ -233,27 +245,24 @@ class _Deriver:
             scores[name] = replace(numbers, values=values), gaps
         return scores | {name: calls[name] for name in design.predicted}
 
-    def frequencies(self) -> tuple[Floats | None, Gaps]:
-        if not (name := self.design.count):
-            return None, []
+    def weights(self) -> tuple[Floats | None, float, Gaps]:
+        """Frequencies, or sampling weights with their unit."""
+        design, within = self.design, self.account.in_use
+        if not (name := design.count or design.weight):
+            return None, 0, []
         # A number that stands for a missing score is an ordinary frequency.
-        words = [value for value in self.design.values(Role.EXCLUDE, "") if as_number(value) is None]
-        numbers, gaps = self.numbers(
-            name, self.account.in_use, words + self.design.values(Role.EXCLUDE, name, general=False)
-        )
-        values, column = numbers.values, self.columns[name]
-        if (wrong := ~(are_counts(values) | np.isnan(values)) & self.account.in_use).any():
-            complaint = f"is not a frequency, which is a whole number from 0 to {MAX_COUNT:,}."
-            raise column.refusal(int(wrong.argmax()), complaint, column.correction_at(int(wrong.argmax())))
-        if np.nansum(values[self.account.in_use]) > 4 * MAX_COUNT:
-            raise InputError(f'The frequencies in "{name}" add up to more than {4 * MAX_COUNT:,}, which is the limit.')
-        return values, gaps
+        words = [value for value in design.values(Role.EXCLUDE, "") if as_number(value) is None]
+        numbers, gaps = self.numbers(name, within, words + design.values(Role.EXCLUDE, name, general=False))
+        if design.count:
+            return frequencies(self.columns[name], numbers.values, within), 0, gaps
+        weights, unit = sampling_weights(self.columns[name], numbers.values, within)
+        return weights, unit, [*gaps, (f'"{name}" is 0', numbers.values == 0)]
 
     def _marker(self, name: str, numbers: Numbers, classed: Sample) -> Marker:
         """`classed` has every row that has a class, with a result or without."""
-        indeterminate = dict(self.frame.origin.settled.indeterminate).get(name, (0, 0))
+        indeterminate: tuple[float, float] = dict(self.frame.origin.settled.indeterminate).get(name, (0, 0))
         if (worded := numbers.worded) is not None:
-            positives, negatives = (classed.subjects(worded & side) for side in classed.sides)
+            positives, negatives = (classed.total(worded & side) for side in classed.sides)
             indeterminate = indeterminate[0] + positives, indeterminate[1] + negatives
         complete = not self.design.own_rows or not (np.isnan(numbers.values) & self.account.in_use).any()
         predicted, order = name in self.design.predicted, self.design.order_of(name)
@@ -278,9 +287,8 @@ class _Deriver:
             )
         self._leave_out(gaps)
         classes = codes == CODES[Role.POSITIVE], codes == CODES[Role.NEGATIVE]
-        columns, (weights, uncounted) = self.classifiers(classes), self.frequencies()
-        known = account.in_use if weights is None else account.in_use & ~np.isnan(weights)
-        classed = Sample(("", ""), (), (classes[0] & known, classes[1] & known), (), weights)
+        columns, (weights, unit, uncounted) = self.classifiers(classes), self.weights()
+        known = account.in_use.copy() if weights is None else account.in_use & ~np.isnan(weights)
         if design.own_rows and len(columns) > 1:
             lacking = np.logical_and.reduce([np.isnan(numbers.values) for numbers, _ in columns.values()])
             account.leave_out("no classifier has a result", lacking)
@@ -289,27 +297,53 @@ class _Deriver:
         self._leave_out(uncounted)
         labels, roles = self.found.labels[design.truth]
         positive, negative = (labels.named(roles, role) for role in (Role.POSITIVE, Role.NEGATIVE))
-        return Sample(
-            (" or ".join(positive), "the rest" if design.against_rest and len(negative) > 2 else " or ".join(negative)),
-            tuple(self._marker(name, numbers, classed) for name, (numbers, _) in columns.items()),
-            (classes[0] & account.in_use, classes[1] & account.in_use),
+        rest = "the rest" if design.against_rest and len(negative) > 2 else " or ".join(negative)
+        cohorts = [account.in_use] if self.validating is None else self._cohorts(self.validating)
+        named = subjects.identify(self.frame, design, self.columns, cohorts, self.notices)
+        if named and len(cohorts) > 1 and (shared := subjects.in_both(named[1], *cohorts)):
+            self.notices.append(
+                f'{counted(shared, "value")} of "{named[0]}" occur in both cohorts. If they are the same subjects, the '
+                "validation is not independent and flatters the results."
+            )
+        whole = Sample(
+            (" or ".join(positive), rest),
+            (),
+            (classes[0] & known, classes[1] & known),
             tuple(numbers.values for numbers, _ in columns.values()),
             weights,
             self.frame.origin,
-            (*account.close(classes, weights), *self.frame.origin.settled.left_out),
+            (*account.close(classes, None if unit else weights), *self.frame.origin.settled.left_out),
             account.reasons,
             tuple(each for column in self.columns.values() for each in column.corrected.values()),
             self._all_notices(),
+            unit,
         )
 
+        def part(side: Mask | None, rows: Mask) -> Sample:
+            classed = whole if side is None else replace(whole, sides=(whole.sides[0] & side, whole.sides[1] & side))
+            markers = tuple(self._marker(name, numbers, classed) for name, (numbers, _) in columns.items())
+            found = replace(whole, markers=markers, sides=(classes[0] & rows, classes[1] & rows))
+            return subjects.with_subjects(found, *named) if named else found
 
-def _require_both_classes(sample: Sample) -> None:
+        if self.validating is None:
+            return part(None, cohorts[0])
+        return replace(part(self.validating, cohorts[1]), development=part(~self.validating, cohorts[0]))
+
+    def _cohorts(self, validating: Mask) -> list[Mask]:
+        """The development rows in use, and the validation ones."""
+        return [self.account.in_use & ~validating, self.account.in_use & validating]
+
+
+def _require_both_classes(sample: Sample, rows: str = "data") -> None:
+    if sample.development:
+        _require_both_classes(sample.development, "development rows")
+        rows = "validation rows"
     for index, marker in enumerate(sample.markers):
         if index and marker.complete:
             continue
         sides = zip(("positives", "negatives"), sample.sides_of(index), strict=True)
-        if lacking := [name for name, rows in sides if not sample.subjects(rows)]:
-            subject = "The data have" if marker.complete else f'"{marker.name}" has'
+        if lacking := [name for name, side in sides if not sample.amount(side)]:
+            subject = f"The {rows} have" if marker.complete else f'"{marker.name}" has'
             lost = (
                 sample.left_out
                 and f" after leaving out {amount_left_out(sample.left_out)} ({reasons_left_out(sample.left_out)})"
@@ -317,18 +351,21 @@ def _require_both_classes(sample: Sample) -> None:
             raise InputError(f"{subject} no {' and no '.join(lacking)}{lost or ''}. Both classes are needed.")
 
 
-def derive(frame: Frame, design: Design, progress: Progress = unwatched) -> Derivation:
+def derive(frame: Frame, design: Design, progress: Progress = unwatched, lower: Collection[str] = ()) -> Derivation:
+    """`lower` names the scores whose low values mean positive, which matters only where each subject counts once."""
     found = Derivation()
     try:
         _check_columns(design)
         own = {(meaning.column, key(meaning.value)) for meaning in design.meanings}
         settled = (each for each in frame.origin.settled.meanings if (each.column, key(each.value)) not in own)
         design = replace(design, meanings=(*design.meanings, *settled))
-        deriver = _Deriver(frame, design, load_columns(frame, design, wanted_for(design), progress), found)
+        deriver = _Deriver(frame, design, load_columns(frame, design, wanted_for(frame, design), progress), found)
         deriver.select()
         deriver.assign_labels()
         deriver.refuse_unknown_labels()
         _require_both_classes(sample := deriver.sample())
+        if design.per_subject:
+            _require_both_classes(sample := subjects.once_each(sample, design, lower), "subjects")
         found.sample = sample
     except InputError as error:
         found.problem = error.afresh()

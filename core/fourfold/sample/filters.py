@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -110,3 +111,12 @@ def failing(columns: dict[str, Column], design: Design, in_use: Mask) -> Iterato
                 f'"{name}" is not {condition.operator.sign} {condition.value}',
                 ~COMPARISONS[condition.operator](numbers, bound),
             )
+
+
+def validating(columns: dict[str, Column], design: Design, in_use: Mask) -> tuple[Mask, Mask]:
+    """The validation rows, and the rows of which that cannot be told."""
+    assert design.validation
+    *gaps, (_, others) = failing(columns, replace(design, filters=(design.validation,)), in_use)
+    if design.validation.operator in COMPARISONS:
+        return ~others, gaps[0][1]
+    return ~others, holding(columns[design.validation.column], [""] * bool(design.validation.value))

@@ -12,16 +12,17 @@ from fourfold.parallel import Progress, unwatched
 from fourfold.project.design import Design, Grain, Grouping, Role
 from fourfold.reading.frame import Frame, Wanted
 from fourfold.reading.spelling import MISSING, is_missing, key, looks_numeric, natural_order
-from fourfold.reading.vocabulary import GROUP, words_of
+from fourfold.reading.vocabulary import GROUP, TIME, words_of
 from fourfold.sample.column import Column, load_columns
 from fourfold.sample.dates import read_dates
 from fourfold.sample.labels import Labels
 from fourfold.sample.numbers import read_numbers
-from fourfold.sample.sample import NO_GROUP, Groups, Mask, Sample
+from fourfold.sample.sample import NO_GROUP, Groups, Mask, Sample, Subjects
 from fourfold.sentences import counted, exact
 
 # More different numbers than this are a measurement, unless the column's name says that they are sites or the like.
 MOST_NUMBERED_GROUPS = 20
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 Division = tuple[list[str], NDArray[np.int8]]
 
 
@@ -67,7 +68,9 @@ def _ask_how(column: Column, count: int, texts: list[str]) -> InputError:
     )
 
 
-def _by_value(column: Column, grain: Grain, used: Mask, absent: list[str]) -> tuple[Division, list[str]]:
+def _by_value(
+    column: Column, grain: Grain, used: Mask, absent: list[str], order: list[str]
+) -> tuple[Division, list[str]]:
     words, codes = column.cells.distinct
     texts = column.cells.texts(np.flatnonzero(used[:100_000])[:1000])
     if len(words) > MAX_LABELS and (count := len(np.unique(codes[used]))) > MAX_LABELS:
@@ -82,6 +85,12 @@ def _by_value(column: Column, grain: Grain, used: Mask, absent: list[str]) -> tu
     if len(labels.labels) > (MOST_NUMBERED_GROUPS if measured else MAX_GROUPS):
         raise _ask_how(column, len(labels.labels), texts)
     names = sorted((label.name for label in labels.labels), key=natural_order)
+    if order := order or (MONTHS if all(key(name)[:3] in MONTHS for name in names) else []):
+        names.sort(
+            key=lambda name: next(
+                (at for at, word in enumerate(order) if word in (key(name), key(name)[:3])), len(order)
+            )
+        )
     notices = labels.notice()
     if "na" in labels.keys:
         notices.append(f'In "{column.name}", NA is read as a group. If it means missing, name it as a missing value.')
@@ -119,22 +128,43 @@ def _by_date(column: Column, design: Design, grain: Grain, used: Mask) -> Divisi
     return [form.format(*divmod(period, 100)) for period in present.tolist()], codes
 
 
+def _refuse_split_subjects(
+    column: Column, subjects: Subjects, codes: NDArray[np.int8], used: Mask, leading: Mask
+) -> None:
+    """A subject that counts once can be in only one group."""
+    of_subject = np.full(subjects.codes.max() + 1, NO_GROUP, np.int8)
+    of_subject[subjects.codes[leading]] = codes[leading]
+    if (differs := used & (codes != of_subject[subjects.codes])).any():
+        complaint = f'puts one "{subjects.column}" in two groups. Analyse the rows, or group by what a subject keeps.'
+        raise column.refusal(int(differs.argmax()), complaint)
+
+
 def divide(frame: Frame, design: Design, sample: Sample, grouping: Grouping, progress: Progress = unwatched) -> Groups:
     """A row with no group stays in the whole sample."""
     column = load_columns(frame, design, wanted_for(grouping), progress)[grouping.column]
     used, notices = sample.sides[0] | sample.sides[1], list[str]()
+    if sample.merged:
+        used |= sample.merged[0] | sample.merged[1]
     # A label of the truth that is left out says nothing about an equal group.
     truth = set(map(key, frame.cells(design.truth).distinct[0][:MAX_LABELS].to_pylist()))
     absent = [value for value in design.values(Role.EXCLUDE, "") if key(value) not in truth]
     if grouping.grain is Grain.BANDS:
         names, codes = _by_bands(column, design, grouping.edges, used, absent)
     elif grouping.grain in (Grain.VALUES, Grain.EACH):
-        (names, codes), notices = _by_value(column, grouping.grain, used, absent)
+        (names, codes), notices = _by_value(
+            column, grouping.grain, used, absent, list(map(key, design.order_of(column.name)))
+        )
     else:
         names, codes = _by_date(column, design, grouping.grain, used)
     if not names:
         raise InputError(f'"{column.name}" is missing in every row in use, so it makes no groups.')
-    if ungrouped := sample.subjects(used & (codes == NO_GROUP)):
-        amount = counted(ungrouped, "row" if sample.weights is None else "subject")
+    if sample.merged and sample.subjects:
+        _refuse_split_subjects(column, sample.subjects, codes, used, sample.sides[0] | sample.sides[1])
+    if ungrouped := sample.amount((sample.sides[0] | sample.sides[1]) & (codes == NO_GROUP)):
+        amount = counted(ungrouped, "subject" if sample.has_frequencies or sample.merged else "row")
         notices.append(f'"{column.name}" is missing for {amount}, counted in the whole sample and in no group.')
-    return Groups(grouping, tuple(names), codes, tuple(notices))
+    in_time = not TIME.isdisjoint(words_of(column.name)) and all(
+        re.search(r"\d", name) or key(name)[:3] in MONTHS for name in names
+    )
+    ordered = grouping.grain not in (Grain.VALUES, Grain.EACH) or in_time or bool(design.order_of(column.name))
+    return Groups(grouping, tuple(names), codes, tuple(notices), ordered)

@@ -3,13 +3,13 @@
 import math
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 
 import numpy as np
 
 from fourfold.limits import MAX_CLASSIFIERS, MAX_GROUPS, MAX_LABELS
-from fourfold.project.design import Design, Grouping, Meaning, Role
+from fourfold.project.design import Condition, Design, Grouping, Meaning, Operator, Role
 from fourfold.project.design_options import without_column
 from fourfold.project.origin import Origin, Stacking
 from fourfold.reading import vocabulary
@@ -83,15 +83,23 @@ class _Column:
         return self.whole and about_counts and (self.named(vocabulary.COUNT) or "of" in self.words)
 
     @property
+    def is_sampling_weight(self) -> bool:
+        """A column called just "weight" is more likely in kilograms."""
+        says_so = "ipw" in self.words or (self.named(vocabulary.WEIGHT) and self.named(vocabulary.SAMPLING))
+        return self.numeric and says_so and self.words <= vocabulary.WEIGHT | vocabulary.SAMPLING
+
+    @property
     def is_id(self) -> bool:
+        if vocabulary.names_a_person(self.name) and len(self.distinct) > 2:
+            return True
         if not self.whole:
             return "id" in self.words
         numbers = list(map(int, self.values))
         counting = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
         only_subject = self.words <= vocabulary.SUBJECT and len(self.distinct) > 2
-        return (
-            self.named(vocabulary.ID) or only_subject or (counting and not self.named(vocabulary.SCORE))
-        ) and not self.is_count
+        return (self.named(vocabulary.ID) or only_subject or (counting and not self.named(vocabulary.SCORE))) and not (
+            self.is_count or self.named(vocabulary.FOLD)
+        )
 
     @property
     def has_few_labels(self) -> bool:
@@ -105,7 +113,8 @@ def _describe(frame: Frame, name: str) -> _Column:
     column = _Column(name, tuple(spellings[text] for text in head), frozenset(spellings.values()) - MISSING)
     # A file that is sorted by its truth shows only one class in its first rows.
     may_go_on = len(column.distinct) == 1 and len(head) >= head_size(len(frame.names)) - 100
-    if may_go_on and column.named(vocabulary.TRUTH | vocabulary.CONDITION | vocabulary.CALL):
+    telling = column.named(vocabulary.TRUTH | vocabulary.CONDITION | vocabulary.CALL | vocabulary.FOLD)
+    if may_go_on and (telling or column.distinct <= {*vocabulary.FITTED_ON, *vocabulary.HELD_OUT}):
         words = frame.cells(name).distinct[0][:MAX_LABELS].to_pylist()
         return replace(column, distinct=frozenset(map(key, words)) - MISSING)
     return column
@@ -229,12 +238,29 @@ def _calls(columns: list[_Column], truth: _Column | None) -> list[_Column]:
     return list(filter(is_calls, columns))
 
 
+def _validation(frame: Frame, column: _Column) -> Condition | None:
+    """Of a column such as train and test."""
+    if len(column.distinct) > 4 or not any(vocabulary.words_of(own) & vocabulary.FITTED_ON for own in column.distinct):
+        return None
+    held_out = (
+        own for word in vocabulary.HELD_OUT for own in sorted(column.distinct) if word in vocabulary.words_of(own)
+    )
+    if not (value := next(held_out, "")):
+        return None
+    spelled = next((text.strip() for text in frame.head(column.name) if key(text) == value), value)
+    return Condition(column.name, Operator.IS, spelled)
+
+
 def propose(frame: Frame) -> Design:
     if pair := frame.origin.class_columns:
         return Design(
             CLASS, (SCORE,), meanings=(Meaning(Role.POSITIVE, pair[0], CLASS), Meaning(Role.NEGATIVE, pair[1], CLASS))
         )
     columns = _columns(frame)
+    validation = next(filter(None, map(partial(_validation, frame), columns)), None)
+    fold = next((c.name for c in columns if c.named(vocabulary.FOLD) and len(c.distinct) <= MAX_GROUPS), "")
+    weight = next((c.name for c in columns if c.is_sampling_weight), "")
+    columns = [c for c in columns if c.name not in (validation and validation.column, fold, weight)]
     truth = _truth(columns)
     columns = [column for column in columns if column is not truth]
     group = next((c for c in columns if c.named(vocabulary.GROUP) and len(c.distinct) <= MAX_GROUPS), None)
@@ -259,6 +285,9 @@ def propose(frame: Frame) -> Design:
         tuple(column.name for column in calls[:MOST_SCORES]),
         count.name if count else "",
         groupings=(Grouping(group.name),) if group else (),
+        weight="" if count else weight,
+        validation=validation,
+        fold=fold,
     )
     if stacking := frame.origin.stacking:
         kinds = {name: name in design.predicted or not _describe(frame, name).numeric for name, _, _ in stacking.spread}

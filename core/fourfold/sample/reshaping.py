@@ -12,16 +12,16 @@ import pyarrow.compute as pc
 from fourfold.errors import InputError, Remedy
 from fourfold.limits import MAX_CLASSIFIERS
 from fourfold.parallel import Progress, unwatched
-from fourfold.project.origin import Origin, Stacking
+from fourfold.project.origin import COHORTS, Appended, Origin, Stacking
 from fourfold.reading.cells import NO_WORD, TEXT, Cells, CellsBuilder, as_numpy
-from fourfold.reading.frame import Frame, Piece, Wanted
+from fourfold.reading.frame import Frame, Piece, Wanted, refuse_too_many
 from fourfold.reading.outline import column_names
 from fourfold.reading.source import DataFile
 from fourfold.reading.spelling import MISSING, natural_order
 from fourfold.sample.labels import Labels
 from fourfold.sentences import counted, quoted
 
-CLASS, SCORE, CELL = "Class", "Score", "Cell"
+CLASS, SCORE, CELL, COHORT = "Class", "Score", "Cell", "Cohort"
 DIFFERS = "(differs by model)"
 
 
@@ -81,6 +81,8 @@ class JoinedFrame(_Reshaped):
     def __init__(self, first: Frame, second: Frame, on: str, progress: Progress = unwatched) -> None:
         if first.origin.class_columns:
             raise InputError("A table with one column for each class has no key to join by.")
+        if first.origin.appended:
+            raise InputError("Join files before adding the validation file. Remove it, join, and add it again.")
         key, other = first.column_named(on), second.column_named(on)
         if first.origin.key not in ("", key):
             raise InputError(f'The rows already go by "{first.origin.key}". Join this file by that column too.')
@@ -240,8 +242,73 @@ def by_class_columns(names: tuple[str, str], positives: int, rows: Any) -> dict[
     return {CELL: Cells(len(rows), None, np.arange(len(rows), dtype=np.int32), places), CLASS: classes}
 
 
+class AppendedFrame(_Reshaped):
+    """The development rows of one frame and then the validation rows of another, with the first one's columns."""
+
+    def __init__(self, first: Frame, second: Frame, progress: Progress = unwatched) -> None:
+        if not (shared := [name for name in first.names if second.has(name)]):
+            raise InputError(
+                f"{second.name} has none of the columns of {first.name}: it has {quoted(list(second.names))}."
+            )
+        if (
+            first.files
+            and first.files[0].path
+            and [each.path for each in first.files] == [each.path for each in second.files]
+        ):
+            raise InputError(f"{second.name} holds the development rows. Validation needs other rows.")
+        for part in (first, second):
+            if not len(part.rows):
+                part.load({part.column_named(shared[0]): False}, progress)
+        refuse_too_many(f"{first.name} with {second.name}", len(first.rows) + len(second.rows))
+        names = column_names([*first.names, COHORT], len(first.names) + 1)
+        appended = Appended(second.origin.file, names[-1], int(first.rows.max(initial=0)))
+        notices = (*first.origin.notices, *(f"{second.name}: {notice}" for notice in second.origin.notices))
+        key = first.origin.key if second.has(first.origin.key) else ""
+        super().__init__(replace(first.origin, key=key, appended=appended, notices=notices), names, first, second)
+        self._sources = dict(zip(names, first.names, strict=False))
+        self.rows = np.concatenate([first.rows, second.rows + np.uint32(appended.after)])
+        later = np.repeat(np.arange(2, dtype=np.int8), [len(first.rows), len(second.rows)])
+        self._loaded[appended.column] = Cells(len(later), None, later, pa.array(COHORTS, TEXT))
+
+    def _later(self, name: str, loaded: dict[str, Cells]) -> Cells:
+        second = self.parts[1]
+        if not second.has(name):
+            lacking = np.ones(len(second.rows), bool)
+            return _absent_where(Cells(len(lacking)), lacking, f"not in {second.name}")
+        cells = loaded[second.column_named(name)]
+        if name != self.origin.key:
+            return cells
+        # Each file may number its subjects from 1.
+        words, codes = cells.distinct
+        return Cells(
+            len(codes), None, codes, pc.binary_join_element_wise(words, *pa.array([second.name, " of "], TEXT))
+        )
+
+    def _read(self, wanted: Wanted, progress: Progress) -> Piece:
+        (first, second), sources = self.parts, {self._sources[name]: numeric for name, numeric in wanted.items()}
+        earlier = first.load(sources, progress)
+        later = second.load({second.column_named(n): own for n, own in sources.items() if second.has(n)}, progress)
+        columns = {}
+        for name in wanted:
+            halves, builder = (earlier[self._sources[name]], self._later(self._sources[name], later)), CellsBuilder()
+            for half in halves:
+                builder.add(half)
+            # One file's decimal mark says nothing of the other's.
+            presumed = all(half.point_presumed for half in halves)
+            columns[name] = replace(builder.finish(), marks=halves[0].marks & halves[1].marks, point_presumed=presumed)
+        return self.rows, columns
+
+
+def appended_to(first: Frame, second: Frame, progress: Progress = unwatched) -> Frame:
+    """The second frame is given the first one's shape."""
+    like = replace(first.origin, joins=())
+    return AppendedFrame(first, reshaped([second], like, progress), progress)
+
+
 def reshaped(frames: Sequence[Frame], like: Origin, progress: Progress = unwatched) -> Frame:
     """These files' frames, put together as `like` describes."""
+    if like.appended:
+        return appended_to(reshaped(frames[:-1], replace(like, appended=None), progress), frames[-1], progress)
     frame, *others = frames
     if like.class_columns:
         frame = ByClassFrame(frame, like.class_columns, progress)

@@ -1,6 +1,7 @@
 """The rows in use, and the account of the others."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from fourfold.project.design import Correction, Grouping
 from fourfold.project.origin import LeftOut, Origin
 from fourfold.sentences import counted, exact
+from fourfold.stats.dependence.clusters import Clusters, Indices
 from fourfold.stats.result import Floats
 
 Mask = NDArray[np.bool_]
@@ -28,7 +30,7 @@ class Marker:
     above: float | None = None
     beyond: tuple[str, str] = ("", "")
     """The words that rank under and over every number, which are held as infinities."""
-    indeterminate: tuple[int, int] = (0, 0)
+    indeterminate: tuple[float, float] = (0, 0)
     """Positive and negative subjects whose result the user left out."""
     categories: tuple[str, ...] = ()
     """The names of scores 1, 2, 3…"""
@@ -50,6 +52,16 @@ class Marker:
 
 
 @dataclass(frozen=True, eq=False)
+class Subjects:
+    """Whose each row of the table is. `count` is of those who have a row in the sample."""
+
+    column: str
+    codes: NDArray[np.int32]
+    count: int
+    repeat: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Sample:
     """Every array has an element for each row of the table, so that the scores need not be copied."""
 
@@ -60,6 +72,7 @@ class Sample:
     scores: tuple[Floats, ...]
     """NaN in a row that is in use only where each classifier has its own rows."""
     weights: Floats | None = None
+    """Whole numbers: frequencies, or sampling weights as multiples of `unit`."""
     origin: Origin | None = None
     """None for typed input."""
     left_out: tuple[LeftOut, ...] = ()
@@ -68,6 +81,41 @@ class Sample:
     corrections: tuple[Correction, ...] = ()
     """Those that were applied."""
     notices: tuple[str, ...] = ()
+    unit: float = 0
+    """Above 0 with sampling weights."""
+    subjects: Subjects | None = None
+    merged: tuple[Mask, Mask] | None = None
+    """Where each subject counts once, in its first row: its other rows, by their own class."""
+    development: "Sample | None" = None
+    """The rows to fit on, if these are the validation rows. The account of those left out is the same for both."""
+
+    @property
+    def has_frequencies(self) -> bool:
+        return self.weights is not None and not self.unit
+
+    @property
+    def is_clustered(self) -> bool:
+        return bool(self.subjects and self.subjects.repeat) and self.merged is None
+
+    @property
+    def is_dependent(self) -> bool:
+        """Whether the rows are anything but independent subjects that count alike."""
+        return self.is_clustered or bool(self.unit)
+
+    def clusters_of(self, rows: Sequence[Indices]) -> Clusters:
+        """From the positions of some positive rows and some negative ones."""
+        codes = self.subjects.codes if self.subjects and self.is_clustered else None
+        return Clusters.of((rows[0], rows[1]), codes, self.weights, sampled=bool(self.unit))
+
+    @cached_property
+    def _shared_clusters(self) -> Clusters:
+        return self.clusters_of([positions(side) for side in self.sides])
+
+    def clusters(self, *markers: int) -> Clusters:
+        """Of the rows in which all these classifiers have a result."""
+        if all(self.markers[index].complete for index in markers):
+            return self._shared_clusters
+        return self.clusters_of([positions(side) for side in self.sides_of(*markers)])
 
     @cached_property
     def class_rows(self) -> tuple[int, int]:
@@ -75,8 +123,14 @@ class Sample:
 
     @property
     def rows(self) -> int:
-        """How many are in use."""
+        """How many are evaluated."""
         return sum(self.class_rows)
+
+    @cached_property
+    def rows_used(self) -> int:
+        """With those that were merged into them or are for development."""
+        merged = sum(int(np.count_nonzero(side)) for side in self.merged or ())
+        return self.rows + merged + (self.development.rows_used if self.development else 0)
 
     @property
     def rows_left_out(self) -> int:
@@ -91,8 +145,19 @@ class Sample:
                 positives, negatives = positives & present, negatives & present
         return positives, negatives
 
-    def subjects(self, rows: Mask) -> int:
-        return int(np.count_nonzero(rows) if self.weights is None else self.weights[rows].sum())
+    def amount(self, rows: Mask) -> int:
+        """How many rows these are, or stand for if they have frequencies."""
+        return int(self.weights[rows].sum() if self.weights is not None and not self.unit else np.count_nonzero(rows))
+
+    def total(self, rows: Mask) -> float:
+        """What these rows add to the four cells."""
+        return (
+            float(self.weights[rows].sum()) * self.unit if self.weights is not None and self.unit else self.amount(rows)
+        )
+
+
+def positions(rows: Mask) -> Indices:
+    return np.flatnonzero(rows).astype(np.int32)
 
 
 def amount_left_out(entries: tuple[LeftOut, ...]) -> str:
@@ -116,3 +181,4 @@ class Groups:
     codes: NDArray[np.int8]
     """For each row a position in `names`, or `NO_GROUP`."""
     notices: tuple[str, ...] = ()
+    ordered: bool = False

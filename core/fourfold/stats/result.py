@@ -11,6 +11,8 @@ Floats = NDArray[np.float64]
 Numbers = Any
 """One number or an array of them: the formulas are written once for both."""
 Limits = tuple[Numbers, Numbers]
+Classes = tuple[Floats, Floats]
+"""An array for the positive rows and one for the negative rows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,11 @@ class Result:
 
 def undefined(reason: str) -> Result:
     return Result(None, note=reason)
+
+
+def withheld(result: Result, reason: str) -> Result:
+    """Without its interval, if there is a reason."""
+    return Result(result.value, note=f"no interval: {reason}") if reason and result.value is not None else result
 
 
 def estimate(

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from fourfold.analysis.metrics import cell_names
 from fourfold.analysis.results import Results
 from fourfold.report.sections.overview import axis_names, call_names
+from fourfold.sentences import amount
 from fourfold.stats.table.counts import Counts
 from fourfold_app.widgets.controls import ElidedLabel, button, label, looking
 from fourfold_app.widgets.shield import shielded
@@ -83,7 +84,7 @@ class Grid(QWidget):
             for cell in self.cells.values():
                 cell.setFont(font)
 
-    def show_counts(self, results: Results, known: Mapping[str, int]) -> None:
+    def show_counts(self, results: Results, known: Mapping[str, float]) -> None:
         across, down = axis_names(results.project)
         self._across.setText(across)
         self._down.setText(down)
@@ -95,9 +96,9 @@ class Grid(QWidget):
             self.cells[key].setAccessibleName(name)
         for place, keys in TOTALS.items():
             self.totals[place].setText(
-                f"{sum(known[key] for key in keys):,}" if all(key in known for key in keys) else ""
+                amount(sum(known[key] for key in keys)) if all(key in known for key in keys) else ""
             )
-        self._fit(len(f"{max(known.values(), default=0):,}"))
+        self._fit(max(map(len, map(amount, known.values())), default=0))
 
 
 class CountsGrid(Grid):
@@ -116,5 +117,5 @@ class CountsGrid(Grid):
         known = counts._asdict() if counts else {}
         self.show_counts(results, known)
         for key, cell in self._buttons.items():
-            cell.setText(f"{known[key]:,}" if counts else "–")
+            cell.setText(amount(known[key]) if counts else "–")
             cell.setEnabled(bool(counts))

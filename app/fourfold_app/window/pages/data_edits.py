@@ -14,7 +14,7 @@ from fourfold.project.design_options import with_correction, with_renamed, with_
 from fourfold.reading import typed_sheet
 from fourfold_app.design.classifiers import add_classifier, add_classifier_actions
 from fourfold_app.design.editors import Editor, FilterEditor, GroupEditor
-from fourfold_app.design.study import use_as_frequency
+from fourfold_app.design.sampling import SubjectEditor, WeightEditor
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import complain
 from fourfold_app.widgets.fields import Entry
@@ -96,7 +96,8 @@ def column_menu(document: Document, anchor: QWidget, name: str) -> QMenu:
     else:
         menu.addAction("Use as a classifier", partial(add_classifier, document, name))
     menu.addAction("Use as the truth", lambda: document.redesign(with_truth(design, name)))
-    menu.addAction("Use as frequencies", partial(use_as_frequency, document, name))
+    menu.addAction("Use as the subject…", lambda: SubjectEditor(document, anchor, name))
+    menu.addAction("Use as weights or frequencies…", lambda: WeightEditor(document, anchor, name))
     menu.addSeparator()
     menu.addAction("Filter by it…", lambda: FilterEditor(document, anchor, name))
     menu.addAction("Compare groups by it…", lambda: GroupEditor(document, anchor, name))

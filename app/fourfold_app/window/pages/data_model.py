@@ -69,7 +69,7 @@ class DataModel(QAbstractTableModel):
         assert self.rows is not None
         positions = self.rows.positions(slice(page * PAGE, (page + 1) * PAGE))
         if column < 0:
-            return list(map(str, self.rows.frame.rows[positions].tolist()))
+            return list(map(str, self.rows.frame.numbers_in_file(positions).tolist()))
         if column == 0:
             return self.rows.outcome_texts(positions)
         if (cells := self.rows.cells.get(self._headings[column])) is None:

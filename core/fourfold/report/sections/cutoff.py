@@ -26,21 +26,18 @@ def origin(column: Scored) -> str:
         return "specified by the user"
     if request.kind == CHOSEN:
         return "chosen on these data by inspection"
-    rule = RULES[request.kind]
+    rule, chosen = RULES[request.kind], f"chosen on {'the development rows' if column.chosen_on else 'these data'}"
     if rule.target:
         return (
-            f"chosen on these data for a {display.lowered(rule.name.removeprefix('Target '))} of at least "
+            f"{chosen} for a {display.lowered(rule.name.removeprefix('Target '))} of at least "
             f"{percent(request.number)}{display.at_prevalence(request.prevalence)}"
         )
     if rule.takes_cost:
         prevalence = (
             f"a prevalence of {percent(request.prevalence)}" if request.prevalence else "the sample's prevalence"
         )
-        return (
-            f"chosen on these data for least cost, a false negative costing {request.number:g} false "
-            f"positives at {prevalence}"
-        )
-    return f'chosen on these data by the rule "{rule.name}"{display.at_prevalence(request.prevalence)}'
+        return f"{chosen} for least cost, a false negative costing {request.number:g} false positives at {prevalence}"
+    return f'{chosen} by the rule "{rule.name}"{display.at_prevalence(request.prevalence)}'
 
 
 def rule_name(column: Scored) -> str:
@@ -54,7 +51,7 @@ def rule_name(column: Scored) -> str:
 def remarks(column: Scored) -> str:
     """The range that gives the same table, and any tied optima."""
     cutoff, neighbour, said = column.cutoff, column.next_score, []
-    if neighbour is not None and column.data_driven:
+    if neighbour is not None and column.data_driven and not column.chosen_on:
         said.append(
             f"The next observed score is {column.marker.spelled(neighbour)}; any value between gives the same table."
         )

@@ -60,7 +60,7 @@ class _Scale:
 def _bars(column: Scored, scale: _Scale) -> Floats | None:
     """The places of the scores, if they are so few and so tied that each gets a bar."""
     curve = column.curve
-    cutoffs = curve.few_cutoffs(min(MOST_BARS, (curve.positives.size + curve.negatives.size) // 3))
+    cutoffs = curve.few_cutoffs(min(MOST_BARS, (curve.rows if curve.unit else sum(curve.sizes)) // 3))
     return None if cutoffs is None else np.unique(scale.place(cutoffs))
 
 
@@ -86,7 +86,7 @@ def distribution_figure(results: Results, c: Classifier) -> Figure:
     classes: tuple[tuple[int, Colour], ...] = ((1, "positive"), (-1, "negative"))
     layers = []
     if bars is None and curve.rows <= MOST_DOTS and curve.positives.cumulative is None:
-        caption = "Each dot is one subject."
+        caption = f"Each dot is one {'row' if curve.dependence else 'subject'}."
         for scores, (side, colour) in zip(traces.class_scores(column), classes, strict=True):
             x, y = _dots(scale.place(scores), high - low)
             layers.append(Layer("points", x, y + side / 2, colour, size=7 if curve.rows < 100 else 4))

@@ -8,7 +8,7 @@ from fourfold.project.project import CLASSES, Project
 from fourfold.project.typed import TypedTable
 from fourfold.report.blocks import Block, Row, Table, grid_table, results_table
 from fourfold.report.wording import display
-from fourfold.sentences import percent
+from fourfold.sentences import amount, percent
 
 
 def axis_names(project: Project) -> tuple[str, str]:
@@ -49,11 +49,13 @@ def fourfold_table(results: Results, c: Classifier) -> Table:
         ("Total", n.positives, n.negatives, n.total),
     )
     called = f"Called positive when {c.name} {display.rule(c.scored)}. " if c.scored else ""
+    if results.development:
+        called = f"Validation rows. {called}"
     return Table(
-        titled(results, "Counts", c),
+        titled(results, "Weighted counts" if c.is_weighted else "Counts", c),
         ("", *class_headings(results), "Total"),
         "lrrr",
-        tuple(Row((name, *(f"{count:,}" for count in counts))) for name, *counts in rows),
+        tuple(Row((name, *map(amount, counts))) for name, *counts in rows),
         f'{called}The positive class is "{results.class_labels[0]}".'
         if results.sample or not settings.condition
         else "",

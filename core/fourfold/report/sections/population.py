@@ -21,11 +21,11 @@ def frequency_sentence(c: Classifier, prevalence: float) -> str:
     test, cleared = ("tests" if count == 1 else "test" for count in (n.called_positive, n.called_negative))
     found, missed = ("has" if count == 1 else "have" for count in (n.tp, n.fn))
     misses, alarms = (f"{low:,} to {high:,}" for low, high in error_ranges(c, prevalence, n.total))
+    within = f" Within the {percent(c.settings.level)} intervals, {misses} are missed and {alarms} are false alarms."
     return (
         f"Of {n.total:,} people tested, about {n.called_positive:,} {test} positive, and {n.tp:,} of them {found} "
         f"{c.settings.condition or 'the condition'}. Of the {n.called_negative:,} who {cleared} negative, "
-        f"about {n.fn:,} {missed} it. "
-        f"Within the {percent(c.settings.level)} intervals, {misses} are missed and {alarms} are false alarms."
+        f"about {n.fn:,} {missed} it.{'' if c.shortage else within}"
     )
 
 

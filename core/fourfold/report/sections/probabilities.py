@@ -45,7 +45,7 @@ def _reliability(results: Results, c: Classifier) -> tuple[Figure, Table]:
     layers = (
         *([] if fit.equal_count else [_histogram(c)]),
         Layer("dashed", (0, top), (0, top), "faint", "Perfect calibration", 1),
-        segments([(at, at) for at in x], [(r.lower or 0, min(r.upper or 1, top)) for r in observed], "ink", 1),
+        segments([(at, at) for at in x], [(r.lower or 0, min(r.upper or 0, top)) for r in observed], "ink", 1),
         Layer("line", fit.smooth[0][shown], np.minimum(fit.smooth[1][shown], top), c.colour, "Smoothed", 1.8),
         Layer("points", x, y, c.colour, f"Observed, with {level} interval", 8),
     )

@@ -73,9 +73,11 @@ def _under(c: Classifier, detailed: bool) -> list[Layer]:
     layers, level = [], percent(c.settings.level)
     if not c.scored:
         fpr, tpr = c.evaluation["fpr"], c.evaluation["sensitivity"]
+        if fpr.lower is None or tpr.lower is None:
+            return []
         x, y = (fpr.lower, fpr.upper, fpr.upper, fpr.lower), (tpr.lower, tpr.lower, tpr.upper, tpr.upper)
         return [Layer("area", x, y, c.colour, f"{level} intervals of the point" * detailed, 0.14, True)]
-    if detailed and not c.settings.no_reference:
+    if detailed and not c.settings.no_reference and not c.shortage:
         layers.append(band(*traces.roc_band(c.scored, c.settings.level), c.colour, f"{level} band, pointwise"))
     if detailed and c.settings.partial:
         layers.append(_partial_area(c.scored, c.settings, c.colour))

@@ -1,5 +1,10 @@
 """Every row accounted for: from the rows read to the four cells."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
 from fourfold.analysis import metrics
 from fourfold.analysis.account import best_and_worst
 from fourfold.analysis.classifier import Classifier
@@ -8,13 +13,24 @@ from fourfold.analysis.results import Results
 from fourfold.project.design import Design, Operator
 from fourfold.report.blocks import Block, Row, Table, grid_table
 from fourfold.report.sections import overview
-from fourfold.sample.sample import Sample
-from fourfold.sentences import counted, listed
+from fourfold.sample.sample import Mask, Sample
+from fourfold.sentences import amount, counted, listed
 
 
 def short_account(sample: Sample) -> str:
-    used, left = sample.rows, sample.rows_left_out
+    used, left = sample.rows_used, sample.rows_left_out
     return f"{used:,} of {used + left:,} rows" if left else counted(used, "row")
+
+
+def extent(sample: Sample, rows: int, subjects: int, kind: str = "") -> str:
+    """As in "168 rows from 40 subjects". `kind` goes before the first noun."""
+    if sample.is_clustered:
+        return f"{counted(rows, kind + 'row')} from {counted(subjects, 'subject')}{', weighted' * bool(sample.unit)}"
+    return counted(rows, kind + "subject") + ", weighted" * bool(sample.unit)
+
+
+def whole_extent(sample: Sample, kind: str = "") -> str:
+    return extent(sample, sum(map(sample.amount, sample.sides)), sample.subjects.count if sample.subjects else 0, kind)
 
 
 def conditions(design: Design) -> str:
@@ -27,32 +43,51 @@ def conditions(design: Design) -> str:
     return listed(phrases + [str(each) for each in design.filters if each.operator is not Operator.IS])
 
 
+def _line(name: str, *counts: float | None) -> Row:
+    return Row((name, *("" if n is None else amount(n) for n in (*counts, sum(filter(None, counts))))))
+
+
+def _used(sample: Sample, count: Callable[[Mask], int]) -> list[int]:
+    """In each class: the rows evaluated, those merged into them, and the development rows."""
+    parts = [sample.sides, *filter(None, [sample.merged])]
+    own = [sum(count(sides[side]) for sides in parts) for side in (0, 1)]
+    return [a + b for a, b in zip(own, _used(sample.development, count), strict=True)] if sample.development else own
+
+
+def _to_the_cells(sample: Sample, count: Callable[[Mask], int], in_subjects: bool) -> list[Row]:
+    """The steps between the rows used and what the four cells add up to."""
+    rows = []
+    if sample.development:
+        rows.append(_line("  − For development", *_used(sample.development, count), None))
+        rows.append(_line("= For validation", *_used(replace(sample, development=None), count), None))
+    if sample.merged:
+        rows.append(_line("= Subjects, each positive if any of its rows is", *sample.class_rows, None))
+    elif sample.has_frequencies and not in_subjects:
+        rows.append(_line("Subjects that they stand for", *map(sample.amount, sample.sides), None))
+    if sample.unit:
+        rows.append(_line("Sum of their weights", *map(sample.total, sample.sides), None))
+    return rows
+
+
 def _flow(results: Results, sample: Sample, shown: tuple[Classifier, ...]) -> Table:
     """In subjects where rows have frequencies, unless the project kept only how many rows were left out."""
-
-    def line(name: str, *counts: int | None) -> Row:
-        return Row((name, *("" if n is None else f"{n:,}" for n in (*counts, sum(filter(None, counts))))))
-
-    in_subjects = sample.weights is not None and all(entry.subjects for entry in sample.left_out)
-    noun = "Subjects" if in_subjects else "Rows"
-    subjects = [sample.subjects(side) for side in sample.sides]
-    used = (*(subjects if in_subjects else sample.class_rows), 0)
+    in_subjects = sample.has_frequencies and all(entry.subjects for entry in sample.left_out)
+    noun = "Subjects" if in_subjects and not sample.is_clustered else "Rows"
+    count: Callable[[Mask], int] = sample.amount if in_subjects else lambda rows: int(np.count_nonzero(rows))
+    used = (*_used(sample, count), 0)
     lost = [entry.subjects if in_subjects and entry.subjects else entry.by_class for entry in sample.left_out]
-    rows = [line(f"{noun} read", *map(sum, zip(used, *lost, strict=True)))]
+    rows = [_line(f"{noun} read", *map(sum, zip(used, *lost, strict=True)))]
     for entry, counts in zip(sample.left_out, lost, strict=True):
-        rows.append(line(f"  − Left out: {entry.reason} ({entry.where})", *counts))
-    rows.append(line(f"= {noun} used", *used))
-    if sample.weights is not None and not in_subjects:
-        rows.append(line("Subjects that they stand for", *subjects, None))
+        rows.append(_line(f"  − Left out: {entry.reason} ({entry.where})", *counts))
+    rows += [_line(f"= {noun} used", *used), *_to_the_cells(sample, count, in_subjects)]
     for c in shown:
         if not sample.markers[c.index].complete:
-            rows.append(
-                line(
-                    f"  → {c.name}: no result", subjects[0] - c.counts.positives, subjects[1] - c.counts.negatives, None
-                )
+            lacking = (
+                sample.total(side & ~own) for side, own in zip(sample.sides, sample.sides_of(c.index), strict=True)
             )
-        rows.append(line(f"  → {c.name}: called positive", c.counts.tp, c.counts.fp, None))
-        rows.append(line(f"  → {c.name}: called negative", c.counts.fn, c.counts.tn, None))
+            rows.append(_line(f"  → {c.name}: no result", *lacking, None))
+        rows.append(_line(f"  → {c.name}: called positive", c.counts.tp, c.counts.fp, None))
+        rows.append(_line(f"  → {c.name}: called negative", c.counts.fn, c.counts.tn, None))
     footer = ""
     if len(sample.markers) > 1:
         own = results.project.design.own_rows
@@ -61,6 +96,8 @@ def _flow(results: Results, sample: Sample, shown: tuple[Classifier, ...]) -> Ta
             if own
             else "A row is used only if it is complete for every classifier."
         )
+    if sample.is_clustered:
+        footer = f"Evaluated: {whole_extent(sample)}. {footer}".strip()
     columns = ("", *results.class_names, "No class", "All")
     return Table(f"From {noun.lower()} read to the four cells", columns, "lrrrr", tuple(rows), footer)
 

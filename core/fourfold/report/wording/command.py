@@ -35,10 +35,14 @@ def _shape_options(origin: Origin, design: Design) -> Iterator[Option]:
     yield from (_option("join", file.name) for file in origin.joins)
     if stacking or origin.joins:
         yield _option("on", origin.key)
+    if origin.appended:
+        yield _option("validate-file", origin.appended.file.name)
 
 
 def _as_given(origin: Origin, design: Design) -> Design:
     """With the classifiers named as the file names them, and without what its shape already says."""
+    if origin.appended:
+        design = replace(design, validation=None)
     if origin.class_columns:
         return replace(
             design, truth="", scores=(), meanings=tuple(m for m in design.meanings if m.column != design.truth)
@@ -121,7 +125,10 @@ def _setting_options(results: Results) -> Iterator[Option]:
 
 def arguments(results: Results) -> list[Option]:
     origin = results.sample and results.sample.origin
-    inputs = _file_options(origin, results.project.design) if origin else _typed_options(results)
+    design = results.project.design
+    if results.sample and results.sample.subjects:
+        design = replace(design, subject=results.sample.subjects.column)
+    inputs = _file_options(origin, design) if origin else _typed_options(results)
     return [*inputs, *_curve_options(results), *_setting_options(results)]
 
 

@@ -4,9 +4,9 @@ import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from functools import lru_cache
 
-from fourfold.analysis.classifier import RESAMPLING, Scored
+from fourfold.analysis.classifier import COMPUTING, RESAMPLING, Scored
 from fourfold.analysis.measure import Style
-from fourfold.sentences import exact, percent
+from fourfold.sentences import amount, exact, percent
 from fourfold.stats.result import Result
 
 MORE_DECIMALS = 6
@@ -29,7 +29,7 @@ def number(value: float, style: Style, extra: int = 0) -> str:
     elif style == "index":
         text = f"{value:.{3 + extra}f}"
     else:
-        text = exact(value) if style == "score" else f"{value:,.0f}"
+        text = exact(value) if style == "score" else amount(value)
     return text.replace("-", "−", 1) if value < 0 else text
 
 
@@ -62,7 +62,7 @@ def parts(result: Result, style: Style) -> tuple[str, str]:
     extra = _extra_decimals(result, style)
     value = number(result.value, style, extra)
     if result.lower is None or result.upper is None:
-        return value, "…" if result.note == RESAMPLING else ""
+        return value, "…" if result.note in (RESAMPLING, COMPUTING) else ""
     ends = result.lower, result.upper
     if style == "score":
         ends = next(pair for digits in range(4, 18) if len(set(pair := _rounded(ends, digits))) == 2)
@@ -86,7 +86,9 @@ def shortened(column: Scored, value: float) -> float:
     marker, sign = column.marker, column.curve.sign
     if len(exact(value)) <= 10 or marker.below is not None or marker.above is not None:
         return value
-    neighbour = column.curve.neighbour(value, stricter=False)
+    neighbour = column.source.neighbour(value, stricter=False)
+    if column.chosen_on and (nearer := column.curve.neighbour(value, stricter=False)) is not None:
+        neighbour = nearer if neighbour is None or sign * nearer > sign * neighbour else neighbour
     for digits in range(6, 17):
         rounded = float(Context(digits, ROUND_FLOOR if sign > 0 else ROUND_CEILING).create_decimal(exact(value)))
         if neighbour is None or sign * rounded > sign * neighbour:
@@ -96,7 +98,7 @@ def shortened(column: Scored, value: float) -> float:
 
 def cutoff_value(column: Scored) -> float:
     """The cut-off in use, as it is shown."""
-    return shortened(column, column.cutoff.value) if column.data_driven else column.cutoff.value
+    return shortened(column, column.cutoff.value) if column.data_driven or column.chosen_on else column.cutoff.value
 
 
 def rule(column: Scored, value: float | None = None) -> str:

@@ -5,6 +5,7 @@ from string import Formatter
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.terms import ALL_METRICS, METRICS, OTHER_FIGURES, Term
 from fourfold.report.wording import display
+from fourfold.sentences import amount
 
 
 def explain(c: Classifier, key: str) -> Term:
@@ -17,7 +18,7 @@ def explain(c: Classifier, key: str) -> Term:
             names[field] = field.upper() if len(field) == 3 else field
             values[field] = display.parts(c.evaluation[field], "percent")[0]
         elif field:
-            names[field], values[field] = field, f"{getattr(c.counts, field.lower()):,}"
+            names[field], values[field] = field, amount(getattr(c.counts, field.lower()))
     value = display.parts(c.evaluation[key], metric.style)[0]
     formula = f"{metric.written.format_map(names)} = {metric.written.format_map(values)} = {value}"
     return Term(metric.name, metric.other_names, metric.meaning, metric.caveat, metric.style, formula)

@@ -6,33 +6,16 @@ from fourfold.analysis.cutoff import corrected_rates
 from fourfold.analysis.measure import flattened
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import DIRICHLET, NEWCOMBE, PROPORTION_METHODS, draws_for
-from fourfold.project.design import Design
 from fourfold.reading.pasting.entering import review_of
 from fourfold.report.sections import cutoff
-from fourfold.report.sections.rows import conditions
 from fourfold.report.wording import display
+from fourfold.report.wording.design_methods import say_dependence, say_rows
 from fourfold.report.wording.paragraph import Paragraph
-from fourfold.sample.sample import amount_left_out
-from fourfold.sentences import counted, listed, percent
+from fourfold.sentences import listed, percent
 from fourfold.version import __version__
 
 
 class _Paragraph(Paragraph):
-    def rows(self) -> None:
-        if not (sample := self.results.sample):
-            return
-        design = self.results.project.design if sample.origin else Design()
-        if design.filters:
-            self.say(f"The analysis was restricted to rows where {conditions(design)}.")
-        if sample.corrections:
-            self.say(f"{counted(len(sample.corrections), 'cell')} of the data file had been corrected.")
-        if sample.left_out:
-            self.say(f"Left out of every analysis as incomplete or excluded: {amount_left_out(sample.left_out)}.")
-        if not all(marker.complete for marker in sample.markers):
-            self.say("Each classifier was evaluated on all the rows that it had, and each pair on those that both had.")
-        if sample.weights is not None:
-            self.say("Each row stood for its frequency of subjects.")
-
     def tables(self) -> None:
         results, settings, cite = self.results, self.settings, self.cite
         positive = f'"{results.class_labels[0]}" as the positive class'
@@ -56,13 +39,15 @@ class _Paragraph(Paragraph):
             self.say(f"Counts were read from a printed table, where {listed(list(said))}.")
         if any(any(c.indeterminate) for c in results.classifiers):
             self.say("Indeterminate results were left out, and also counted as all right and as all wrong.")
-        self.rows()
+        say_rows(self)
         self.say(
             f"Intervals are two-sided {percent(settings.level)} confidence intervals, by the "
             f"{PROPORTION_METHODS[settings.interval].name} method for proportions {cite(settings.interval)}."
         )
         if results.of_studies:
             return
+        if results.sample and results.sample.is_dependent:
+            say_dependence(self, results.sample)
         used = {e.result.method.partition(",")[0] for c in results.classifiers for e in flattened(metrics.families(c))}
         others = {
             "log method": ("the log method for likelihood ratios", "simel"),
@@ -82,16 +67,15 @@ class _Paragraph(Paragraph):
             f"{text} {cite(source)}" if source else text for method, (text, source) in others.items() if method in used
         ]
         self.say(f"Other intervals used {listed(phrases)}." if phrases else "")
+        independent = not results.focus.is_dependent
         if settings.no_reference:
-            self.say(
-                "With no reference standard, agreement is reported, and discordance was tested by McNemar's exact test."
-            )
+            tested = ", and discordance was tested by McNemar's exact test" * independent
+            self.say(f"With no reference standard, agreement is reported{tested}.")
             return
         approximate = " (by its normal approximation)" * any("Fisher's" in method for method in used)
         self.say("Efficiency is the mean of sensitivity, specificity and accuracy.")
-        if (chosen := sum(bool(c.scored and c.scored.data_driven) for c in results.classifiers)) < len(
-            results.classifiers
-        ):
+        chosen = sum(bool(c.scored and c.scored.data_driven) for c in results.classifiers)
+        if independent and chosen < len(results.classifiers):
             self.say(
                 f"Tables were tested by Fisher's exact test{approximate}, McNemar's exact test, and a one-sided "
                 "binomial test of accuracy against the larger class's share."
@@ -138,7 +122,8 @@ class _Paragraph(Paragraph):
             if method != "bootstrap":
                 scale = "on the logit scale" if method == "logit" else "in a Wald interval"
                 how = f"DeLong's variance {cite('delong')} {scale}"
-            self.say(f"{opening} {how}, and was tested against 0.5 by the Mann-Whitney test.")
+            test = "a score test" if self.results.focus.is_dependent else "the Mann-Whitney test"
+            self.say(f"{opening} {how}, and was tested against 0.5 by {test}.")
         if any(c.auc.method == NEWCOMBE for c in scored):
             self.say(f"Where the AUC showed no variance, Newcombe's score interval was used {cite('auc score')}.")
         if span := settings.partial:
@@ -161,21 +146,36 @@ class _Paragraph(Paragraph):
         if not scored or settings.no_reference:
             return
         self._areas()
+        dependent = self.results.focus.is_dependent
+        size = "at its effective size" if dependent else "on the number of positives"
         self.say(
-            "Average precision is the step sum, with Wilson's interval on the number of positives. The pointwise ROC "
+            f"Average precision is the step sum, with Wilson's interval {size}. The pointwise ROC "
             "band combines Wilson's interval with binomial limits of the cut-off."
         )
         if settings.prevalence:
             self.say("Precision, lift, calibration and net benefit were weighted to the entered prevalence.")
         if any(corrected_rates(c) for c, _ in scored):
+            drawn = " of whole subjects" if dependent else ", stratified by class"
             self.say(
                 "Estimates at the cut-off are as observed, with intervals widened for its having been chosen on these "
                 "data. Figures marked as corrected have had their optimism "
-                f"removed by applying the cut-off rule afresh to each of {settings.resamples:,} bootstrap resamples, "
-                f"stratified by class (seed {settings.seed}) {cite('efron')}."
+                f"removed by applying the cut-off rule afresh to each of {settings.resamples:,} bootstrap resamples"
+                f"{drawn} (seed {settings.seed}) {cite('efron')}."
             )
         if any(categories.is_rating(c) for c, _ in scored):
             self.say("Each category's likelihood ratio is the share of positives in it over the share of negatives.")
+
+    def _subgroups(self, with_areas: bool) -> None:
+        cite, dependent = self.cite, self.results.focus.is_dependent
+        if dependent:
+            how = f"squaring and adding their intervals {cite('mover')}, the groups being taken as independent"
+        else:
+            how = f"Fisher's exact test, with Newcombe's hybrid score interval {cite('hybrid')}"
+        self.say(f"Subgroups were evaluated at the common cut-off, and their rates compared by {how}.")
+        if with_areas and self.settings.auc_interval == "wilson":
+            self.say(f"Their AUCs were compared by squaring and adding their intervals {cite('mover')}.")
+        elif with_areas:
+            self.say(f"Their AUCs were compared by DeLong's unpaired test {cite('delong')}.")
 
     def comparisons(self) -> None:
         results, cite = self.results, self.cite
@@ -191,21 +191,20 @@ class _Paragraph(Paragraph):
             )
         if count > 1 and results.paired:
             if sum(not (c.scored and c.scored.data_driven) for c in results.classifiers) > 1:
-                self.say(
-                    "Calls were compared within each class by McNemar's exact test, with Newcombe's paired "
-                    f"interval {cite('paired')}."
+                how = (
+                    f"squaring and adding their intervals {cite('mover')}"
+                    if results.focus.is_dependent
+                    else f"McNemar's exact test, with Newcombe's paired interval {cite('paired')}"
                 )
+                self.say(f"Calls were compared within each class by {how}.")
         elif count > 1 and not (count == 2 and unsettled_pair(results)):
             self.say(
                 "Tables were compared as independent samples by Fisher's exact test, with Newcombe's "
                 f"hybrid score interval {cite('hybrid')}."
             )
         if groups:
-            how = f"squaring and adding their intervals {cite('mover')}" if by_own and curves else ""
-            if curves and not by_own:
-                how = f"DeLong's unpaired test {cite('delong')}"
-            self.say(f"Subgroups were evaluated at the common cut-off{how and f', and their AUCs compared by {how}'}.")
-        if count > 2 or (groups > 2 and curves):
+            self._subgroups(curves)
+        if count > 2 or groups > 2:
             self.say(
                 f"The overall test across the pairs of each comparison is Simes's {cite('simes')}, and their p-values "
                 f"were adjusted by Holm's method {cite('holm')}."

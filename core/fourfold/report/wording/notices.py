@@ -47,6 +47,8 @@ def _about(c: Classifier) -> Iterator[Notice]:
         yield Notice(
             f"Several cut-offs tie for best: {display.rule(column)} is used, and {others} would do as well.", c.name
         )
+    if c.shortage:
+        yield Notice(f"No interval or test is given, since {c.shortage}.", c.name)
     if c.settings.no_reference:
         return
     if column and c.auc.method == NEWCOMBE:
@@ -61,7 +63,8 @@ def _about(c: Classifier) -> Iterator[Notice]:
     if not deliberate and n.positives and n.negatives and n.tp + n.tn <= (larger := max(n.positives, n.negatives)):
         rate = display.number(larger / n.total, "percent")
         yield Notice(f"Accuracy is no better than always calling the larger class, which would score {rate}.", c.name)
-    if column and (fewest := min(n.positives, n.negatives)) < FEW_SUBJECTS and c.settings.auc_interval != "wilson":
+    fewest = round(min(column.curve.subjects)) if column and not c.shortage else FEW_SUBJECTS
+    if fewest < FEW_SUBJECTS and c.settings.auc_interval != "wilson":
         yield Notice(f"One class has only {counted(fewest, 'subject')}, so this AUC interval is too narrow.", c.name)
 
 
@@ -98,7 +101,7 @@ def _about_typed(results: Results, shown: tuple[Classifier, ...]) -> Iterator[No
     for c in shown:
         if any(c.indeterminate):
             worst = named_rates(best_and_worst(c)[1][1])
-            left = counted(sum(c.indeterminate), "indeterminate result")
+            left = counted(c.indeterminate[0] + c.indeterminate[1], "indeterminate result")
             yield Notice(f"{left} left out. The worst case is {worst}.", c.name)
     if results.of_studies and not project.studies.rows_are and len(results.classifiers) > 1:
         yield Notice("Nothing is pooled until it is said that the rows are studies of one test.", option="--rows")
@@ -116,7 +119,13 @@ def notices(results: Results, shown: tuple[Classifier, ...]) -> list[Notice]:
             found.append(
                 Notice(f"{amount_left_out(lost)} left out{':' if len(lost) > 1 else ','} {why}.", remedy="rows")
             )
-        found += map(Notice, (*sample.notices, *(text for groups in results.groups for text in groups.notices)))
+        found += map(
+            Notice,
+            (
+                *sample.notices,
+                *(text for groups in (*results.groups, *filter(None, [results.folds])) for text in groups.notices),
+            ),
+        )
     else:
         found = [*_about_typed(results, shown), *found]
     return sorted(found, key=lambda notice: not notice.remedy)

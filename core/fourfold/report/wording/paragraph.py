@@ -25,6 +25,8 @@ REFERENCES = {
     "chu": "Chu H, Cole SR. J Clin Epidemiol 2006;59:1331-1332.",
     "harbord": "Harbord RM, Deeks JJ, Egger M, Whiting P, Sterne JAC. Biostatistics 2007;8:239-251.",
     "higgins": "Higgins JPT, Thompson SG, Spiegelhalter DJ. J R Stat Soc A 2009;172:137-159.",
+    "obuchowski": "Obuchowski NA. Biometrics 1997;53:567-578.",
+    "korn": "Korn EL, Graubard BI. Surv Methodol 1998;24:193-201.",
     "vickers": "Vickers AJ, Elkin EB. Med Decis Making 2006;26:565-574.",
 }
 

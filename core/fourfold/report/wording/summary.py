@@ -6,9 +6,11 @@ from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.comparison import contrasts, unsettled_pair
 from fourfold.analysis.cutoff import corrected_rates
 from fourfold.analysis.results import Results
-from fourfold.report.sections import overview, population, studies
+from fourfold.analysis.terms import ALL_METRICS
+from fourfold.project.design import PER_SUBJECT
+from fourfold.report.sections import folds, overview, population, studies, subgroups, validation
 from fourfold.report.sections.differences import pair_sentence
-from fourfold.report.sections.rows import conditions
+from fourfold.report.sections.rows import conditions, extent, whole_extent
 from fourfold.report.wording import display
 from fourfold.report.wording.notices import named_rates
 from fourfold.sample.sample import amount_left_out
@@ -34,7 +36,7 @@ def _subjects(results: Results) -> str:
     if not results.paired and len(results.classifiers) > 1:
         how = "" if unsettled_pair(results) else " as independent samples"
         return f"{len(results.classifiers)} tables are compared{how}."
-    positives, negatives = map(sample.subjects, sample.sides) if sample else (first.positives, first.negatives)
+    positives, negatives = map(sample.amount, sample.sides) if sample else (first.positives, first.negatives)
     where = (
         f" where {conditions(results.project.design)}"
         if sample and sample.origin and results.project.design.filters
@@ -42,37 +44,48 @@ def _subjects(results: Results) -> str:
     )
     by = " by the comparator, which is not a reference standard" if results.settings.no_reference else ""
     everyone = counted(positives + negatives, "subject")
+    if sample:
+        everyone = whole_extent(sample, "validation " * bool(sample.development)).removesuffix(", weighted")
     split = f'were "{positive}" and {negatives:,} "{negative}"'
     if condition := results.settings.condition:
         split = f"had {condition} and {negatives:,} did not"
     definite = " with a definite result" * (not sample and any(results.classifiers[0].indeterminate))
     text = f"Of {everyone}{definite}{where}, {positives:,} {split}{by}."
+    if sample and sample.merged:
+        score = PER_SUBJECT[results.project.design.per_subject]
+        text += f" Each counts once, as positive if any of its rows is, with its {score}."
+    if sample and sample.unit:
+        text += " All figures use the sampling weights."
     return f"{text} Left out: {amount_left_out(sample.left_out)} more." if sample and sample.left_out else text
 
 
 def _finding(results: Results, c: Classifier) -> str:
-    n, level = c.counts, c.settings.level
-    high, low = (
-        display.with_interval(metrics.measure(c, key).result, "percent", level) for key in metrics.rate_keys(c.settings)
-    )
+    n, level, keys = c.counts, c.settings.level, metrics.rate_keys(c.settings)
+    high, low = (display.with_interval(metrics.measure(c, key).result, "percent", level) for key in keys)
     name = overview.titled(results, "", c).removeprefix(": ")
     opening = f"At a cut-off of {display.rule(c.scored)}, {name}" if c.scored else name or "The test"
     if c.name == c.settings.index_test:
         opening = display.capitalised(opening)
-    if c.settings.no_reference:
-        return (
+    if c.is_weighted:
+        first, second = (display.lowered(ALL_METRICS[key].name) for key in keys)
+        text = f"{opening} had a {first} of {high} and a {second} of {low}."
+    elif c.settings.no_reference:
+        text = (
             f"{opening} agreed on {n.tp:,} of {n.positives:,} positives, {high}, and on {n.tn:,} of "
             f"{n.negatives:,} negatives, {low}."
         )
-    text = (
-        f"{opening} found {n.tp:,} of {n.positives:,} positives, a sensitivity of {high}, and cleared {n.tn:,} of "
-        f"{n.negatives:,} negatives, a specificity of {low}."
-    )
+    else:
+        text = (
+            f"{opening} found {n.tp:,} of {n.positives:,} positives, a sensitivity of {high}, and cleared {n.tn:,} of "
+            f"{n.negatives:,} negatives, a specificity of {low}."
+        )
+    if c.settings.no_reference:
+        return text
     if cases := best_and_worst(c):
         best, worst = (named_rates(own) for _, own in cases)
         text += (
-            f" Counting {counted(sum(c.indeterminate), 'indeterminate result')} as wrong gives {worst}, "
-            f"and as right {best}."
+            f" Counting {counted(c.indeterminate[0] + c.indeterminate[1], 'indeterminate result')} as wrong gives "
+            f"{worst}, and as right {best}."
         )
     if c.scored:
         text = f"The AUC of {name} was {display.with_interval(c.auc, 'index', level)}. {text}"
@@ -81,6 +94,8 @@ def _finding(results: Results, c: Classifier) -> str:
         ]
         if corrected:
             text += f" That cut-off was chosen on these data; corrected for that, they are {listed(corrected)}."
+        elif c.scored.chosen_on:
+            text += " That cut-off was chosen on the development rows."
         elif c.scored.data_driven:
             text += " That cut-off was chosen on these data, so these two figures are optimistic."
     return text
@@ -111,6 +126,9 @@ def summary(results: Results) -> str:
         )
     if len(classifiers) == 2 and (found := contrasts(results)):
         paragraphs.append(pair_sentence((classifiers[0].name, classifiers[1].name), found))
+    paragraphs += filter(
+        None, (validation.finding(results), folds.finding(results), subgroups.leading_finding(results))
+    )
     first = classifiers[0]
     if (
         len(classifiers) == 1
@@ -131,4 +149,8 @@ def subject_line(results: Results, c: Classifier) -> str:
     name = f"{c.name} {display.rule(c.scored)}" if c.scored else c.name
     design = results.project.design
     where = f" where {conditions(design)}" if results.project.source == "file" and design.filters else ""
-    return f"{name}, on {counted(c.counts.total, 'subject')}{where}"
+    kind, sample = "validation " * bool(results.development), results.sample
+    if not sample or not c.column or not (dependence := c.column.curve.dependence):
+        return f"{name}, on {counted(c.counts.total, kind + 'subject')}{where}"
+    rows = c.column.curve.rows if c.is_weighted else c.counts.total
+    return f"{name}, on {extent(sample, rows, dependence.clusters.count, kind)}{where}"

@@ -48,7 +48,7 @@ class DataRows:
     def columns(self, rows: slice) -> list[tuple[str, Any]]:
         at, found = self.positions(rows), list[tuple[str, Any]]()
         if not self.frame.origin.key:
-            found.append(("Row", self.frame.rows[at]))
+            found.append(("Row", self.frame.numbers_in_file(at)))
         if self.outcomes:
             found.append(("Outcome", pa.array(self.outcomes.names, TEXT).take(self.outcomes.codes(at))))
         for name in self.frame.names:

@@ -14,6 +14,7 @@ from fourfold.analysis.thresholds import at_cutoffs, listed_metrics
 from fourfold.parallel import Progress, streamed, unwatched
 from fourfold.report.wording import display
 from fourfold.report.writers.csv_report import FORMULA_STARTS, as_text
+from fourfold.sentences import amount
 from fourfold.stats.result import Floats, Result, estimate
 
 CHUNK = 50_000
@@ -31,6 +32,12 @@ class Listing(Protocol):
 
     def columns(self, rows: slice) -> list[tuple[str, Any]]:
         """These rows at full precision: named arrays, or one text for a whole column."""
+
+
+def _result(value: float, lower: float, upper: float) -> Result:
+    if np.isnan(value) or np.isnan(lower):
+        return Result(None if np.isnan(value) else value)
+    return estimate(value, (lower, upper), "")
 
 
 @dataclass(frozen=True)
@@ -72,13 +79,10 @@ class Thresholds:
         cutoffs, *values = (np.atleast_1d(array).tolist() for _, array in self.columns(rows)[2:])
         cells = [
             [display.rule(column, cutoff) for cutoff in cutoffs],
-            *([f"{n:,}" for n in counts] for counts in values[:4]),
+            *(list(map(amount, counts)) for counts in values[:4]),
         ]
         for m, metric in enumerate(listed_metrics(self.classifier)):
-            results = (
-                Result(None) if np.isnan(value) else estimate(value, (lower, upper), "")
-                for value, lower, upper in zip(*values[4 + 3 * m : 7 + 3 * m], strict=True)
-            )
+            results = map(_result, *values[4 + 3 * m : 7 + 3 * m])
             cells.append([display.with_interval(result, metric.style) for result in results])
         return list(zip(*cells, strict=True))
 

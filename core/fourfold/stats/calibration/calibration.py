@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fourfold.parallel import in_parallel
+from fourfold.stats.calibration.dependence import bin_sizes, inflations
 from fourfold.stats.calibration.recalibration import Normal, blocks, recalibrate
 from fourfold.stats.calibration.reliability import Bin, reliability_bins, reweighted, smooth_curve
 from fourfold.stats.curve.curve import Curve
@@ -42,6 +43,8 @@ class Calibration:
     smooth: tuple[Floats, Floats]
     weight: float
     """How many times each negative counts."""
+    bin_sizes: tuple[float, ...]
+    """How many independent subjects each bin is worth."""
 
 
 def _sums(scores: SortedScores, truth: int, weight: float) -> Floats:
@@ -65,7 +68,13 @@ def _sums(scores: SortedScores, truth: int, weight: float) -> Floats:
 
 
 def _loss(
-    totals: Floats, squares: Floats, curve: Curve, prevalence: float | None, ceiling: float, unseen: float
+    totals: Floats,
+    squares: Floats,
+    curve: Curve,
+    prevalence: float | None,
+    ceiling: float,
+    unseen: float,
+    inflation: float,
 ) -> Loss:
     """From each class's sums. With a prevalence the classes' sizes are no longer a source of error.
 
@@ -79,7 +88,8 @@ def _loss(
         sizes, totals, squares = (own.sum(keepdims=True) for own in (sizes, totals, squares))
     else:
         shares = np.array([prevalence, 1 - prevalence])
-    variances = (np.maximum(squares - totals**2 / sizes, 0) + unseen**2) / np.maximum(sizes - 1, 1)
+    spread = np.maximum(squares - totals**2 / sizes, 0) * inflation + (unseen * max(curve.worth)) ** 2
+    variances = spread / np.maximum(sizes - 1, 1)
     return Loss(float(np.sum(shares * totals / sizes)), math.sqrt(np.sum(shares**2 * variances / sizes)), ceiling)
 
 
@@ -91,18 +101,22 @@ def calibrate(curve: Curve, prevalence: float | None = None, binning: str = "aut
     weight = curve.negative_weight(prevalence)
     by_class = np.column_stack([_sums(curve.positives, 1, weight), _sums(curve.negatives, 0, weight)])
     sums = by_class.sum(axis=1).tolist()
-    if sums[5]:
-        value = sums[4] / math.sqrt(sums[5])
+    intercept, slope = recalibrate(curve.positives, curve.negatives)
+    inflated = inflations(curve, prevalence, intercept, slope)
+    if sums[5] and not curve.shortage:
+        value = sums[4] / math.sqrt(sums[5] * inflated.spiegelhalter)
         z, p = Result(value, method="Spiegelhalter"), Result(two_sided_p(value), method="Spiegelhalter")
     else:
-        z = p = undefined("every probability is 0, ½ or 1")
-    intercept, slope = recalibrate(curve.positives, curve.negatives)
+        z = p = undefined(curve.shortage or "every probability is 0, ½ or 1")
     if intercept.value is not None:
         intercept = replace(intercept, value=intercept.value - math.log(weight))
-    brier = _loss(by_class[0], by_class[1], curve, prevalence, ceiling=1, unseen=0.5)
-    log_loss = _loss(by_class[2], by_class[3], curve, prevalence, ceiling=math.inf, unseen=1.5)
+    intercept = replace(intercept, error=intercept.error * math.sqrt(inflated.intercept))
+    slope = replace(slope, error=slope.error * math.sqrt(inflated.slope))
+    brier = _loss(by_class[0], by_class[1], curve, prevalence, 1, 0.5, inflated.brier)
+    log_loss = _loss(by_class[2], by_class[3], curve, prevalence, math.inf, 1.5, inflated.log_loss)
     bins, equal_count = reliability_bins(curve, binning, weight)
-    return Calibration(brier, log_loss, intercept, slope, z, p, bins, equal_count, smooth_curve(curve, weight), weight)
+    smooth, sizes = smooth_curve(curve, weight), bin_sizes(curve, bins)
+    return Calibration(brier, log_loss, intercept, slope, z, p, bins, equal_count, smooth, weight, sizes)
 
 
 def net_benefit(curve: Curve, thresholds: Numbers, prevalence: float | None = None) -> tuple[Numbers, Numbers]:

@@ -25,6 +25,8 @@ class Normal:
     value: float | None
     error: float = 0.0
     note: str = ""
+    fit: tuple[float, float] = (0, 1)
+    """The intercept and the slope of the line that it belongs to."""
 
     def result(self, level: float) -> Result:
         if self.value is None:
@@ -116,7 +118,7 @@ def recalibrate(positives: SortedScores, negatives: SortedScores) -> tuple[Norma
         fit = (warm and _newton(data, warm[0], free)) or _newton(data, start, free)
         if fit is None:
             return Normal(None, note="the logistic fit did not converge")
-        return Normal(float(fit[0][free - 1]), float(fit[1][free - 1]), note)
+        return Normal(float(fit[0][free - 1]), float(fit[1][free - 1]), note, (fit[0][0], fit[0][1]))
 
     intercept = fitted(np.array([0.0, 1.0]), 1)
     high, low = classes[1].values, classes[0].values

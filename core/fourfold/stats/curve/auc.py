@@ -9,7 +9,7 @@ from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.points import other_rate
 from fourfold.stats.curve.steps import PartialRange
 from fourfold.stats.numeric import bisect, critical_z, expit, logit, two_sided_p
-from fourfold.stats.result import Floats, Result, estimate
+from fourfold.stats.result import Floats, Result, estimate, undefined, withheld
 from fourfold.stats.table.proportions import Share
 
 AUC_INTERVALS = {
@@ -24,7 +24,7 @@ FEWEST_IN_RANGE = 10
 
 def newcombe_interval(curve: Curve, level: float) -> Result:
     """Newcombe's (2006) method 5, which needs no variance from the sample."""
-    auc, m, n, z = curve.auc, curve.positives.size, curve.negatives.size, critical_z(level)
+    auc, (m, n), z = curve.auc, curve.subjects, critical_z(level)
 
     def reach(theta: float) -> float:
         shape = (1 - theta) / (2 - theta) + theta / (1 + theta)
@@ -47,7 +47,7 @@ def delong_interval(curve: Curve, level: float, wald: bool = False) -> Result:
     return estimate(auc, (expit(logit(auc) - half), expit(logit(auc) + half)), AUC_INTERVALS["logit"], (0, 1))
 
 
-def effective_share(area: float, squares: Sequence[float], sizes: Sequence[int]) -> Share:
+def effective_share(area: float, squares: Sequence[float], sizes: Sequence[float]) -> Share:
     """An area with the size of sample in which a proportion would be as uncertain.
 
     Without the ¼ and the ½ its variance is DeLong's. They were chosen by simulation, and matter only in small samples.
@@ -58,11 +58,13 @@ def effective_share(area: float, squares: Sequence[float], sizes: Sequence[int])
 
 
 def auc_share(curve: Curve) -> Share:
-    return effective_share(curve.auc, curve.auc_squares, curve.sizes)
+    return effective_share(curve.auc, curve.auc_squares, curve.subjects)
 
 
 def auc_interval(curve: Curve, level: float, method: str) -> Result:
     """By any method that needs no resampling."""
+    if curve.shortage:
+        return withheld(Result(curve.auc), curve.shortage)
     if method == "wilson":
         return auc_share(curve).result(level, AUC_INTERVALS[method])
     return delong_interval(curve, level, method == "wald")
@@ -70,7 +72,9 @@ def auc_interval(curve: Curve, level: float, method: str) -> Result:
 
 def chance_test(curve: Curve, method: str) -> Result:
     """Of AUC = 0.5. Mann and Whitney's test is of equal distributions, and errs too often when spreads differ."""
-    if method != "wilson":
+    if curve.shortage:
+        return undefined(curve.shortage)
+    if method != "wilson" and not curve.dependence:
         return curve.mann_whitney
     area, size = auc_share(curve)
     return Result(two_sided_p((2 * area - 1) * math.sqrt(size)), method="score test, effective size")
@@ -86,14 +90,16 @@ def placement_bounds(curve: Curve, span: PartialRange) -> tuple[Floats, Floats]:
 def partial_share(curve: Curve, span: PartialRange) -> Share:
     """The partial area over the width of its range. Its placements are the AUC's, held within that range."""
     bounds = placement_bounds(curve, span)
-    squares = [curve.steps.placement_squares(side, *bounds[side]) / span.width**2 for side in (0, 1)]
+    squares = curve.subject_squares([curve.steps.placement_squares(side, *bounds[side]) for side in (0, 1)], bounds)
     mean_height = min(float(curve.steps.partial_auc(span)) / span.width, 1)
-    return effective_share(mean_height, squares, curve.sizes)
+    return effective_share(mean_height, [own / span.width**2 for own in squares], curve.subjects)
 
 
 def thin_range(curve: Curve, span: PartialRange) -> str:
     """Why a partial area can have no interval, or the empty text."""
     side = span.axis == "specificity"
-    if curve.sizes[side] * span.width >= FEWEST_IN_RANGE - 1e-9:
+    if curve.shortage:
+        return f"no interval: {curve.shortage}"
+    if curve.effective_sizes[side] * span.width >= FEWEST_IN_RANGE - 1e-9:
         return ""
     return f"no interval: the range holds under {FEWEST_IN_RANGE} {'negatives' if side else 'positives'}"

@@ -10,13 +10,11 @@ import numpy as np
 from fourfold.parallel import WORTH_THREADS, Progress, in_parallel, unwatched
 from fourfold.stats.curve.auc import auc_share
 from fourfold.stats.curve.curve import Curve
-from fourfold.stats.curve.differences import Difference, share_difference
+from fourfold.stats.curve.differences import Difference, share_difference, untested
+from fourfold.stats.dependence.clusters import Clusters
 from fourfold.stats.numeric import critical_z, two_sided_p
-from fourfold.stats.result import Floats, Numbers, Result, estimate, undefined
+from fourfold.stats.result import Classes, Floats, Numbers, Result, estimate, undefined
 from fourfold.stats.table.proportions import Share
-
-Classes = tuple[Floats, Floats]
-"""An array for the positive rows and one for the negative rows."""
 
 # With k subjects in the smaller class, 1 − correlation is raised by this many parts in k.
 DOUBT = 4
@@ -30,6 +28,7 @@ class PairedAreas(NamedTuple):
     b: Share
     variance: float | None
     correlation: float
+    shortage: str = ""
 
     @staticmethod
     def of(a: Curve, b: Curve, variance: float | None) -> "PairedAreas":
@@ -39,7 +38,10 @@ class PairedAreas(NamedTuple):
         covariance = (sum(own) - (variance or 0)) / 2
         correlation = covariance / scale if scale else 0
         return PairedAreas(
-            *shares, variance, max(correlation - (1 - correlation) * DOUBT / min(a.sizes), min(correlation, 0))
+            *shares,
+            variance,
+            max(correlation - (1 - correlation) * DOUBT / min(a.subjects), min(correlation, 0)),
+            a.shortage,
         )
 
 
@@ -71,6 +73,16 @@ def _centred_placements(curve: Curve, scores: Floats, side: int, weights: Floats
     return out
 
 
+def _dependent_variances(curves: Sequence[Curve], selection: Clusters) -> dict[tuple[int, int], float]:
+    """Each curve's errors are scaled to its own variance, which a selection of the subjects would miss by a little."""
+    errors = []
+    for curve in curves:
+        own = curve.auc_errors()
+        errors.append(own * math.sqrt((curve.auc_variance or 0) / (selection.over_subjects(own**2) or 1)))
+    pairs = combinations(range(len(curves)), 2)
+    return {(a, b): selection.over_subjects((errors[a] - errors[b]) ** 2) for a, b in pairs}
+
+
 def paired_variances(
     curves: Sequence[Curve],
     scores: Callable[[int, int], Floats],
@@ -81,9 +93,11 @@ def paired_variances(
 
     `scores(index, side)` gives a copy of one curve's scores of one class, in the same order of rows for every curve.
     """
-    sizes = curves[0].positives.size, curves[0].negatives.size
-    if min(sizes) < 2:
+    sizes = curves[0].sizes
+    if min(curves[0].subjects) < 2:
         return {}
+    if curves[0].dependence:
+        return _dependent_variances(curves, curves[0].dependence.selection)
 
     def placements(side: int) -> list[Floats]:
         own = weights[side] if weights else None
@@ -130,14 +144,15 @@ def paired_delong(areas: PairedAreas, level: float) -> Difference:
 
 def paired_auc_difference(areas: PairedAreas, level: float, method: str) -> Difference:
     if method != "wilson":
-        return paired_delong(areas, level)
-    return share_difference(areas.a, areas.b, areas.correlation, level)
+        return untested(paired_delong(areas, level), areas.shortage)
+    return untested(share_difference(areas.a, areas.b, areas.correlation, level), areas.shortage)
 
 
 def unpaired_auc_difference(a: Curve, b: Curve, level: float, method: str) -> Difference:
-    return (
+    found = (
         share_difference(auc_share(a), auc_share(b), 0, level) if method == "wilson" else unpaired_delong(a, b, level)
     )
+    return untested(found, a.shortage or b.shortage)
 
 
 def unpaired_delong(a: Curve, b: Curve, level: float) -> Difference:
@@ -149,7 +164,7 @@ def unpaired_delong(a: Curve, b: Curve, level: float) -> Difference:
         return _without_variance(difference, None)
     if not va + vb:
         return _without_variance(difference, 0)
-    na, nb = (curve.positives.size + curve.negatives.size for curve in (a, b))
+    na, nb = (curve.dependence.clusters.count if curve.dependence else sum(curve.sizes) for curve in (a, b))
     freedom = (va + vb) ** 2 / (va**2 / (na - 1) + vb**2 / (nb - 1))
     error, method = math.sqrt(va + vb), "DeLong unpaired"
     half = float(stdtrit(freedom, 0.5 + level / 2)) * error

@@ -9,10 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from fourfold.parallel import BLOCK, in_parallel
+from fourfold.stats.curve.dependence import Dependence
 from fourfold.stats.curve.scores import SortedScores
 from fourfold.stats.curve.steps import Steps
 from fourfold.stats.numeric import selected, two_sided_p
-from fourfold.stats.result import Floats, Numbers, Result, undefined
+from fourfold.stats.result import Classes, Floats, Numbers, Result, undefined
 from fourfold.stats.table.counts import Counts
 
 
@@ -47,6 +48,10 @@ class Curve:
     positives: SortedScores
     negatives: SortedScores
     sign: int
+    dependence: Dependence | None = None
+    """None if the rows are independent subjects."""
+    unit: float = 0
+    """With sampling weights, the weight that one count stands for."""
 
     @staticmethod
     def of(scores: tuple[Floats, Floats], weights: tuple[Floats, Floats] | None = None, lower: bool = False) -> "Curve":
@@ -94,17 +99,62 @@ class Curve:
     def sizes(self) -> tuple[int, int]:
         return self.positives.size, self.negatives.size
 
+    @property
+    def subjects(self) -> tuple[float, float]:
+        """The number in each class, or the effective number where they differ in weight."""
+        return self.dependence.clusters.sizes if self.dependence else self.sizes
+
+    @property
+    def effective_sizes(self) -> tuple[float, float]:
+        """How many independent subjects each class is worth, for a rate at any cut-off."""
+        return self.dependence.effective_sizes if self.dependence else self.sizes
+
+    @property
+    def worth(self) -> tuple[float, float]:
+        """How many counts of each class make one independent subject."""
+        (m, n), effective = self.sizes, self.effective_sizes
+        return (m / effective[0], n / effective[1]) if self.dependence else (1, 1)
+
+    @property
+    def shortage(self) -> str:
+        """Why there can be no interval or test, or the empty text."""
+        return self.dependence.clusters.shortage if self.dependence else ""
+
+    def placements(self, scores: Classes) -> Classes:
+        """DeLong's placement value of a positive or a negative with each of these scores."""
+        return self.negatives.share_beaten(scores[0]), 1 - self.positives.share_beaten(scores[1])
+
+    def subject_squares(
+        self, squares: Sequence[float], bounds: Sequence[Numbers] = ((0, 1), (0, 1))
+    ) -> Sequence[float]:
+        """From the rows' sums of squares of placements within these bounds, those of as many `subjects`."""
+        if not self.dependence:
+            return squares
+        high, low = (np.clip(own, *ends) for own, ends in zip(self._own_placements, bounds, strict=True))
+        return self.dependence.squares((high, low), (squares[0] / self.sizes[0], squares[1] / self.sizes[1]))
+
     @cached_property
-    def auc_squares(self) -> tuple[float, float]:
+    def _own_placements(self) -> Classes:
+        assert self.dependence
+        return self.placements(self.dependence.scores)
+
+    def auc_errors(self) -> Floats:
+        """Each selected subject's part in the error of the AUC."""
+        assert self.dependence
+        positives, negatives = self.dependence.class_errors(self._own_placements)
+        return positives + negatives
+
+    @cached_property
+    def auc_squares(self) -> Sequence[float]:
         """Of each class's placements about the AUC."""
-        return self.steps.squares_about(0, self.auc), self.steps.squares_about(1, self.auc)
+        return self.subject_squares([self.steps.squares_about(side, self.auc) for side in (0, 1)])
 
     @property
     def auc_variance(self) -> float | None:
         """DeLong, DeLong and Clarke-Pearson's (1988) variance; None with a single subject in a class."""
-        if min(self.sizes) < 2:
+        if min(self.subjects) < 2:
             return None
-        return sum(squares / (k * (k - 1)) for squares, k in zip(self.auc_squares, self.sizes, strict=True))
+        return sum(squares / (k * (k - 1)) for squares, k in zip(self.auc_squares, self.subjects, strict=True))
 
     def negative_weight(self, prevalence: float | None) -> float:
         """How many times each negative must count for the sample to have this prevalence."""
@@ -113,6 +163,19 @@ class Curve:
     @cached_property
     def average_precision(self) -> float:
         return float(self.steps.average_precision())
+
+    def precision_variance(self, prevalence: float | None) -> float:
+        """Of average precision, among rows that are not independent."""
+        assert self.dependence
+        selection, weight = self.dependence.selection, self.negative_weight(prevalence)
+        high, low = self.steps.precision_influence(self.dependence.scores, weight)
+        high, low = self.dependence.centred((high, low)) if prevalence else (high - self.average_precision, low)
+        errors = (selection.totals(0, high) + selection.totals(1, low)) / self.positives.size
+        return selection.over_subjects(errors**2)
+
+    @cached_property
+    def sample_precision_variance(self) -> float:
+        return self.precision_variance(None) if self.dependence else 0
 
     @cached_property
     def widest_gap(self) -> tuple[float, float]:
@@ -146,6 +209,13 @@ class Curve:
         """The table at each cut-off: a subject at or beyond it is called positive."""
         fn, tn = self.positives.below(cutoffs * self.sign), self.negatives.below(cutoffs * self.sign)
         return Counts(self.positives.size - fn, fn, self.negatives.size - tn, tn)
+
+    def amounts(self, counts: Numbers) -> Numbers:
+        """Counts as the user knows them: in subjects, or in the sum of their sampling weights."""
+        return counts * self.unit if self.unit else np.asarray(counts, np.int64)
+
+    def table_at(self, cutoff: float) -> Counts:
+        return Counts(*(self.amounts(cell).item() for cell in self.counts_at(cutoff)))
 
     def gain(self, shares: Sequence[float], prevalence: float | None = None) -> list[float]:
         """The share of the positives among these shares of all subjects, taken in order. Ties are split evenly."""

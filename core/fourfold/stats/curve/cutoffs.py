@@ -122,9 +122,11 @@ def choose(curve: Curve, request: Request) -> Cutoff:
         raise _unreachable(curve, request, rule.target)
     number = Fraction(repr(request.number))
     prevalence = None if request.prevalence is None else Fraction(repr(request.prevalence))
+    near = np.flatnonzero(merits >= highest - 2e-15)
+    # With very large counts a merit's second term is lost to rounding, and the last of a long run may be the best.
     exact = {
         int(step): rule.merit(Counts(*map(Fraction, steps.counts(step).whole())), number, prevalence)
-        for step in np.flatnonzero(merits >= highest - 2e-15)[:MAX_TIES]
+        for step in (*near[: MAX_TIES - 1], near[-1])
     }
     top = max(exact.values())
     best = [step for step, merit in exact.items() if merit == top]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fourfold.stats.numeric import critical_z, two_sided_p
-from fourfold.stats.result import Floats, Limits, Result, estimate
+from fourfold.stats.result import Floats, Limits, Result, estimate, undefined
 from fourfold.stats.table.proportions import Share, square_and_add
 
 SQUARE_AND_ADD = "square-and-add"
@@ -18,6 +18,13 @@ class Difference(NamedTuple):
 
     estimate: Result
     p: Result
+
+
+def untested(difference: Difference, reason: str) -> Difference:
+    """With its estimate alone, if there is a reason."""
+    if not reason or difference.estimate.value is None:
+        return difference
+    return Difference(Result(difference.estimate.value, note=reason), undefined(reason))
 
 
 class Part(NamedTuple):

@@ -46,14 +46,14 @@ def other_rate(curve: Curve, given: str, rate: Numbers) -> Floats:
 
 def wrong_limits(curve: Curve, given: str, rate: Numbers, z: Numbers) -> Limits:
     """How few and how many of the given class could lie beyond the true cut-off: binomial limits."""
-    wrong = wrong_calls(curve, given, rate)
-    reach = z * np.sqrt(wrong * rate) + 0.5
+    wrong, worth = wrong_calls(curve, given, rate), curve.worth[given == "specificity"]
+    reach = z * np.sqrt(wrong * rate * worth) + worth / 2
     return wrong - reach, wrong + reach
 
 
 def reaches(curve: Curve, given: str, rate: Numbers, z: Numbers) -> tuple[Limits, Limits]:
     """How far the other rate could be out, below and above: through its own class, and through the cut-off."""
-    value, size = other_rate(curve, given, rate), _classes(curve, given)[1].size
+    value, size = other_rate(curve, given, rate), curve.effective_sizes[given != "specificity"]
     right = value * size
     # Within a few subjects of either end, Wilson's interval stops short of that end unless given half a subject more.
     lower = wilson_at(np.where(right < FEW, np.maximum(right - 0.5, 0), right), size, z)[0]

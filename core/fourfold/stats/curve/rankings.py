@@ -12,12 +12,11 @@ import numpy as np
 
 from fourfold.stats.curve import points
 from fourfold.stats.curve.auc import partial_share, placement_bounds, thin_range
-from fourfold.stats.curve.comparison import Classes
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.differences import Difference, Part, difference_from, share_difference, widths
 from fourfold.stats.curve.steps import PartialRange
 from fourfold.stats.curve.summaries import precision_share
-from fourfold.stats.result import Floats, Result, undefined
+from fourfold.stats.result import Classes, Floats, Result, undefined
 
 Differences = dict[tuple[int, int], Difference]
 Influence = Callable[[Curve, Classes], Classes]
@@ -35,6 +34,15 @@ class Linked:
     scores: Sequence[Classes]
     weights: Classes
 
+    @staticmethod
+    def of_dependent(curves: Sequence[Curve]) -> "Linked":
+        """On the selection of subjects that the curves have in common."""
+        dependences = [curve.dependence for curve in curves if curve.dependence]
+        selection = dependences[0].selection
+        stands_for = np.broadcast_to(selection.stands_for, selection.count)
+        high, low = (np.rint(selection.weighted(side, stands_for[selection.subjects[side]])) for side in (0, 1))
+        return Linked(curves, [each.scores for each in dependences], (high, low))
+
     @cached_property
     def _curves_of_rows(self) -> list[Curve]:
         return [Curve.of(scores, self.weights) for scores in self.scores]
@@ -46,7 +54,11 @@ class Linked:
         for side, weights in enumerate(self.weights):
             rows = np.array([own[side] for own in each])
             rows -= np.average(rows, axis=1, weights=weights)[:, None]
-            found.append(rows * weights @ rows.T)
+            if dependence := self.curves[0].dependence:
+                totals = np.array([dependence.selection.totals(side, row) for row in rows])
+                found.append(totals * dependence.selection.stands_for @ totals.T)
+            else:
+                found.append(rows * weights @ rows.T)
         return np.array(found)
 
     @property
@@ -61,12 +73,7 @@ def _correlation(products: Floats, a: int, b: int, subjects: float) -> float:
 
 def precision_differences(linked: Linked, prevalence: float | None, level: float) -> Differences:
     def influence(curve: Curve, scores: Classes) -> Classes:
-        steps, weight = curve.steps, curve.negative_weight(prevalence)
-        tp, fp = steps.tp[1:], weight * steps.fp[1:]
-        # A subject is among those called at its own step and at every laxer one.
-        lifts, drags = (np.append(0, np.cumsum((np.diff(steps.tp) * part / (tp + fp) ** 2)[::-1])) for part in (fp, tp))
-        high, low = (steps.thresholds[:0:-1].searchsorted(own, "right") for own in scores)
-        return (tp / (tp + fp))[::-1][np.maximum(high - 1, 0)] + lifts[high], -weight * drags[low]
+        return curve.steps.precision_influence(scores, curve.negative_weight(prevalence))
 
     shares = [precision_share(curve, prevalence) for curve in linked.curves]
     products = linked.products(influence).sum(axis=0)
@@ -78,9 +85,9 @@ def precision_differences(linked: Linked, prevalence: float | None, level: float
 
 def partial_differences(linked: Linked, span: PartialRange, level: float) -> Differences:
     def influence(curve: Curve, scores: Classes) -> Classes:
-        beaten = curve.negatives.share_beaten(scores[0]), curve.positives.share_beaten(scores[1])
+        high, low = curve.placements(scores)
         (m, n), (specificities, sensitivities) = curve.sizes, placement_bounds(curve, span)
-        return np.clip(beaten[0], *specificities) / m, np.clip(1 - beaten[1], *sensitivities) / n
+        return np.clip(high, *specificities) / m, np.clip(low, *sensitivities) / n
 
     def scaled(a: int, b: int) -> Difference:
         found, p = share_difference(shares[a], shares[b], _correlation(products, a, b, subjects), level)
@@ -90,7 +97,7 @@ def partial_differences(linked: Linked, span: PartialRange, level: float) -> Dif
         return Difference(Result(value, lower, upper, found.method), p)
 
     shares = [partial_share(curve, span) for curve in linked.curves]
-    products, subjects = linked.products(influence).sum(axis=0), min(linked.curves[0].sizes)
+    products, subjects = linked.products(influence).sum(axis=0), min(linked.curves[0].subjects)
     return {pair: scaled(*pair) for pair in linked.pairs}
 
 
@@ -107,9 +114,9 @@ def matched_differences(linked: Linked, specificity: float, level: float) -> Dif
     products, found = linked.products(influence), {}
     for a, b in linked.pairs:
         # What two sets of calls have in common is known from the subjects in the rarer cells.
-        parts = [
-            Part(reaches[a][side], reaches[b][side], _correlation(own, a, b, min(own[a, a], own[b, b])))
-            for side, own in enumerate(products)
-        ]
+        parts = []
+        for side, own in enumerate(products):
+            rarer = min(own[a, a], own[b, b]) / linked.curves[0].worth[side] ** 2
+            parts.append(Part(reaches[a][side], reaches[b][side], _correlation(own, a, b, rarer)))
         found[a, b] = difference_from(values[a] - values[b], parts, level)
     return found

@@ -63,7 +63,7 @@ class SortedScores:
         """Scores that trace the distribution: `even` equally spaced ranks, and `tails` more that crowd to both ends."""
         if len(self.values) <= even + tails:
             return self.values
-        reach = np.log(self.size)
+        reach = np.log(len(self.values))
         shares = np.concatenate([np.linspace(0, 1, even), expit(np.linspace(-reach, reach, tails))])
         return self.at_ranks(np.rint(shares * (self.size - 1)))
 

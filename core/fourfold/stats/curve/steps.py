@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from fourfold.parallel import BLOCK
-from fourfold.stats.result import Floats, Numbers
+from fourfold.stats.result import Classes, Floats, Numbers
 from fourfold.stats.table.counts import Counts
 
 
@@ -46,6 +46,12 @@ class Steps:
     fp_before: Floats
     positives: int
     negatives: int
+    highest: Floats | None = None
+    """Where steps were merged, the highest score of each."""
+
+    @property
+    def tied_up_to(self) -> Floats:
+        return self.thresholds if self.highest is None else self.highest
 
     def counts(self, index: Numbers = slice(None)) -> Counts:
         tp, fp = self.tp[..., index], self.fp[..., index]
@@ -91,6 +97,14 @@ class Steps:
         tp = self.tp[..., 1:]
         return _dot(np.diff(self.tp), tp / (tp + weight * self.fp[..., 1:])) / self.positives
 
+    def precision_influence(self, scores: Classes, weight: float) -> Classes:
+        """How much one more positive or negative with each of these scores would add to the sum of the precisions."""
+        tp, fp = self.tp[1:], weight * self.fp[1:]
+        # A subject is among those called at its own step and at every laxer one.
+        lifts, drags = (np.append(0, np.cumsum((np.diff(self.tp) * part / (tp + fp) ** 2)[::-1])) for part in (fp, tp))
+        high, low = (self.thresholds[:0:-1].searchsorted(own, "right") for own in scores)
+        return (tp / (tp + fp))[::-1][np.maximum(high - 1, 0)] + lifts[high], -weight * drags[low]
+
     def widest_gap(self) -> tuple[float, float]:
         """The true and the false positives where the classes' distributions lie furthest apart, in either direction."""
         tpr = self.tp / self.positives
@@ -121,6 +135,5 @@ class Steps:
         """With the steps up to each of the indices `ends` merged into one tie."""
         ends = np.unique(np.concatenate([[0, len(self.tp) - 1], np.clip(ends, 0, len(self.tp) - 1)]))
         firsts = np.concatenate([[0], ends[:-1] + 1])
-        return Steps(
-            self.thresholds[ends], self.tp[ends], self.fp[ends], self.fp_before[firsts], self.positives, self.negatives
-        )
+        counts = self.tp[ends], self.fp[ends], self.fp_before[firsts]
+        return Steps(self.thresholds[ends], *counts, self.positives, self.negatives, self.thresholds[firsts])

@@ -15,6 +15,7 @@ from fourfold.stats.curve.auc import AUC_INTERVALS, newcombe_interval
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.cutoffs import Cutoff
 from fourfold.stats.curve.steps import PartialRange, Steps
+from fourfold.stats.resampling.subjects import SubjectRedraw
 from fourfold.stats.result import Floats, Limits, Numbers, Result, estimate
 from fourfold.stats.table.counts import Counts
 
@@ -77,14 +78,22 @@ class _Redraw:
         return cumulative.take(self._positions, axis=1)
 
 
-def _run(steps: Steps, plan: Plan, statistics: list[Statistic], progress: Progress) -> list[Floats]:
+def _row_redraw(steps: Steps) -> Callable[[np.random.Generator, int], Steps]:
     positives = _Redraw(steps.tp, steps.positives)
     negatives = _Redraw(np.concatenate([steps.fp, steps.fp_before]), steps.negatives)
 
-    def batch(first: int) -> list[Floats]:
-        generator, count = np.random.default_rng([plan.seed, first]), min(BATCH, plan.resamples - first)
+    def redraw(generator: np.random.Generator, count: int) -> Steps:
         fp, fp_before = np.split(negatives(generator, count), 2, axis=1)
-        resampled = replace(steps, tp=positives(generator, count), fp=fp, fp_before=fp_before)
+        return replace(steps, tp=positives(generator, count), fp=fp, fp_before=fp_before)
+
+    return redraw
+
+
+def _run(curve: Curve, steps: Steps, plan: Plan, statistics: list[Statistic], progress: Progress) -> list[Floats]:
+    redraw = SubjectRedraw(steps, curve.dependence) if curve.dependence else _row_redraw(steps)
+
+    def batch(first: int) -> list[Floats]:
+        resampled = redraw(np.random.default_rng([plan.seed, first]), min(BATCH, plan.resamples - first))
         return [statistic(resampled) for statistic in statistics]
 
     batches = in_parallel(batch, range(0, plan.resamples, BATCH), plan.resamples * len(steps.tp), progress)
@@ -93,7 +102,7 @@ def _run(steps: Steps, plan: Plan, statistics: list[Statistic], progress: Progre
 
 def _pool(curve: Curve, even: int, tails: int, also: Numbers = ()) -> tuple[Steps, str]:
     """The steps to resample, and the method's name."""
-    steps, name = curve.steps, AUC_INTERVALS["bootstrap"]
+    steps, name = curve.steps, "bootstrap of subjects" if curve.dependence else AUC_INTERVALS["bootstrap"]
     if len(steps.tp) <= EXACT_STEPS:
         return steps, name
     reached = curve.counts_at(curve.landmarks(even, tails)).tp
@@ -105,7 +114,7 @@ def resample(curve: Curve, plan: Plan, statistics: list[Statistic], progress: Pr
     """Replicates of each statistic. Pooled ones are moved by the little that pooling moves the estimate."""
     steps, method = _pool(curve, 250, 150)
     replicates = []
-    for statistic, values in zip(statistics, _run(steps, plan, statistics, progress), strict=True):
+    for statistic, values in zip(statistics, _run(curve, steps, plan, statistics, progress), strict=True):
         if steps is not curve.steps:
             values += statistic(curve.steps) - statistic(steps)
         replicates.append(Replicates(np.sort(values, axis=0), method))
@@ -134,14 +143,17 @@ class CutoffReplicates:
     specificity_optimism: float
     usable: int
 
-    def cautious(self, counts: Counts) -> Counts:
-        """The table with right calls turned into wrong ones, enough to undo the whole of the bias."""
+    def cautious(self, counts: Counts, sizes: tuple[float, float]) -> Counts:
+        """The table with right calls turned into wrong ones, enough to undo the whole of the bias.
+
+        They are turned a subject at a time, in classes that are worth so many independent subjects.
+        """
         tp, fn, fp, tn = counts
         missed, alarmed = (
-            min(max(math.ceil(optimism / SHARE_FOUND * size - 0.25), 0), right)
-            for optimism, size, right in (
-                (self.sensitivity_optimism, counts.positives, tp),
-                (self.specificity_optimism, counts.negatives, tn),
+            min(max(math.ceil(optimism / SHARE_FOUND * size - 0.25), 0) * (total / size), right)
+            for optimism, size, total, right in (
+                (self.sensitivity_optimism, sizes[0], counts.positives, tp),
+                (self.specificity_optimism, sizes[1], counts.negatives, tn),
             )
         )
         return Counts(tp - missed, fn + missed, fp + alarmed, tn - alarmed)
@@ -161,6 +173,6 @@ def resample_cutoff(curve: Curve, cutoff: Cutoff, plan: Plan, progress: Progress
         fits = np.column_stack([sensitivity, specificity])
         return np.compress(np.isfinite(merits[rows, best]), fits, axis=0)
 
-    fits = _run(steps, plan, [refit], progress)[0]
+    fits = _run(curve, steps, plan, [refit], progress)[0]
     optimism = fits.sum(axis=0) / max(len(fits), 1)
     return CutoffReplicates(optimism[0], optimism[1], len(fits))

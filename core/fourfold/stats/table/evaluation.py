@@ -42,7 +42,7 @@ class Evaluation(Mapping[str, Result]):
     def __init__(self, counts: Counts, level: float, interval: str) -> None:
         self.counts = counts
         self.level = level
-        self._method = PROPORTION_METHODS[interval]
+        self._interval, self._method = interval, PROPORTION_METHODS[interval]
         self._results: dict[str, Result] = {}
 
     def __iter__(self) -> Iterator[str]:
@@ -56,14 +56,25 @@ class Evaluation(Mapping[str, Result]):
 
     def __getitem__(self, key: str) -> Result:
         if key not in self._results:
-            self._results[key] = TESTS[key](self.counts) if key in TESTS else self._measure(ALL_METRICS[key])
+            self._results[key] = self._test(key) if key in TESTS else self._measure(ALL_METRICS[key])
         return self._results[key]
+
+    def with_counts(self, counts: Counts) -> "Evaluation":
+        """Of another table from the same rows."""
+        return evaluate(counts.whole(), self.level, self._interval)
+
+    def _test(self, key: str) -> Result:
+        return TESTS[key](self.counts)
 
     def _measure(self, metric: Metric) -> Result:
         counts = self.counts
         value = metric.values(counts)
         if math.isnan(value):
             return undefined(next(EMPTY_MARGINS[name] for name in metric.margins if not getattr(counts, name)))
+        return self._with_interval(metric, value)
+
+    def _with_interval(self, metric: Metric, value: float) -> Result:
+        counts = self.counts
         if metric.proportion:
             successes, trials = metric.proportion(counts)
             return self._method.result(successes, trials, self.level)

@@ -18,7 +18,7 @@ def wilson(x: Numbers, n: Numbers, level: float) -> Limits:
 
 def wilson_at(x: Numbers, n: Numbers, z: Numbers) -> Limits:
     centre = (x + z * z / 2) / (n + z * z)
-    half = z * np.sqrt(x * (n - x) / n + z * z / 4) / (n + z * z)
+    half = z * np.sqrt(np.abs(x * (n - x)) / n + z * z / 4) / (n + z * z)
     return centre - half, centre + half
 
 
@@ -95,7 +95,7 @@ def square_and_add(a: Numbers, b: Numbers, correlation: float = 0) -> Numbers:
     return np.sqrt(np.maximum(a * a - 2 * correlation * a * b + b * b, 0))
 
 
-def _hybrid(x1: int, n1: int, x2: int, n2: int, level: float, correlation: float, method: str) -> Result:
+def _hybrid(x1: float, n1: float, x2: float, n2: float, level: float, correlation: float, method: str) -> Result:
     """x1/n1 − x2/n2, with the two Wilson intervals combined by squaring and adding."""
     p1, p2 = x1 / n1, x2 / n2
     (low1, high1), (low2, high2) = wilson(x1, n1, level), wilson(x2, n2, level)
@@ -107,7 +107,7 @@ def _hybrid(x1: int, n1: int, x2: int, n2: int, level: float, correlation: float
     return estimate(difference, (difference - below, difference + above), method, (-1, 1))
 
 
-def independent_difference(x1: int, n1: int, x2: int, n2: int, level: float) -> Result:
+def independent_difference(x1: float, n1: float, x2: float, n2: float, level: float) -> Result:
     """x1/n1 − x2/n2 in separate samples, with Newcombe's (1998) hybrid score interval."""
     return _hybrid(x1, n1, x2, n2, level, 0, "Newcombe hybrid score")
 

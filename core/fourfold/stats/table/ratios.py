@@ -49,7 +49,7 @@ def ratio_limits(x1: Numbers, n1: Numbers, x2: Numbers, n2: Numbers, level: floa
     return lower, upper
 
 
-def likelihood_ratio(x1: int, n1: int, x2: int, n2: int, level: float) -> Result:
+def likelihood_ratio(x1: float, n1: float, x2: float, n2: float, level: float) -> Result:
     """(x1/n1) / (x2/n2), for x1 + x2 above zero."""
     lower, upper = ratio_limits(x1, n1, x2, n2, level)
     method = "Koopman score" if _has_zero_cell(x1, n1, x2, n2) else "log method"

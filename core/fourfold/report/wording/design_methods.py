@@ -1,0 +1,69 @@
+"""The sentences of the methods that say how the study was run."""
+
+from fourfold.project.design import PER_SUBJECT, Design
+from fourfold.report.sections.rows import conditions, whole_extent
+from fourfold.report.wording.paragraph import Paragraph
+from fourfold.sample.sample import Sample, amount_left_out
+from fourfold.sentences import counted
+
+
+def _subjects(paragraph: Paragraph, sample: Sample, design: Design) -> None:
+    if sample.subjects and sample.merged:
+        paragraph.say(
+            f'Each subject ("{sample.subjects.column}") was counted once, as positive if any of its rows was, with '
+            f"its {PER_SUBJECT[design.per_subject]}."
+        )
+    elif sample.subjects and sample.is_clustered:
+        paragraph.say(f'Rows with the same "{sample.subjects.column}" were of one subject: {whole_extent(sample)}.')
+    if sample.unit:
+        paragraph.say(
+            f'All figures were weighted by "{design.weight}", taken as sampling weights that add no subjects.'
+        )
+    elif sample.has_frequencies:
+        paragraph.say("Each row stood for its frequency of subjects.")
+
+
+def _validation(paragraph: Paragraph, sample: Sample, design: Design) -> None:
+    if not sample.development or not sample.origin or not design.validation:
+        return
+    second = sample.origin.appended
+    which = f"in {second.file.name}" if second else f"where {conditions(Design(filters=(design.validation,)))}"
+    paragraph.say(
+        f"Results are for the validation rows, those {which}. Whatever was fitted was fitted on the "
+        f"{whole_extent(sample.development, 'development ')} alone, and then held fixed."
+    )
+
+
+def say_rows(paragraph: Paragraph) -> None:
+    if not (sample := paragraph.results.sample):
+        return
+    design, say = paragraph.results.project.design if sample.origin else Design(), paragraph.say
+    if design.filters:
+        say(f"The analysis was restricted to rows where {conditions(design)}.")
+    if sample.corrections:
+        say(f"{counted(len(sample.corrections), 'cell')} of the data file had been corrected.")
+    if sample.left_out:
+        say(f"Left out of every analysis as incomplete or excluded: {amount_left_out(sample.left_out)}.")
+    if not all(marker.complete for marker in sample.markers):
+        say("Each classifier was evaluated on all the rows that it had, and each pair on those that both had.")
+    _subjects(paragraph, sample, design)
+    _validation(paragraph, sample, design)
+    if design.fold:
+        say(f'Figures were also averaged over the folds in "{design.fold}", with their standard deviation (n − 1).')
+
+
+def say_dependence(paragraph: Paragraph, sample: Sample) -> None:
+    """In place of the intervals and tests for independent rows."""
+    results, cite = paragraph.results, paragraph.cite
+    if all(c.shortage for c in results.classifiers):
+        paragraph.say(f"No interval or test is given, since {results.classifiers[0].shortage}.")
+        return
+    summed = ", summed within subjects," if sample.is_clustered else ""
+    areas = f" For the AUC that variance is Obuchowski's {cite('obuchowski')}." * any(
+        c.scored for c in results.classifiers
+    )
+    paragraph.say(
+        f"Each figure's linearised variance{summed} gave the effective sample size {cite('korn')} for its interval "
+        f"and its test, with a small-sample allowance that was chosen by simulation.{areas} Metrics that are not "
+        "proportions have quantiles of joint draws of sensitivity, specificity and prevalence at those sizes."
+    )
