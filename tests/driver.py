@@ -6,7 +6,9 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
+from fourfold.report.blocks import Table
 from fourfold_app.importer.dialog import ImportDialog
+from fourfold_app.widgets.card import Card
 from fourfold_app.window.main_window import Window
 
 
@@ -77,6 +79,18 @@ class Driver:
         self.results.show_tab(key)
         self.wait()
         return self.results.page
+
+    def block(self, kind, title):
+        """The first table, figure or note whose title starts so, on whichever tab has it."""
+        for key in self.results.shown_tabs():
+            cards = [card for card in self.tab(key).findChildren(Card) if card.isVisible()]
+            for block in (getattr(card, "block", None) for card in cards):
+                if isinstance(block, kind) and block.title.startswith(title):
+                    return block
+        raise AssertionError(f"no tab shows {title}")
+
+    def table(self, title):
+        return self.block(Table, title)
 
     def headline(self):
         return {tile.name.text(): tile.value.text() for tile in self.results.headline.tiles if tile.isVisible()}

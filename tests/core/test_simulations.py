@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import simulations
+from simulated_designs import Run
 from simulations import Scores
 
 HARD = [
@@ -40,3 +41,9 @@ def test_intervals_and_tests_on_tables_hold(setting):
 
 def test_pooled_intervals_hold():
     assert too_low(simulations.study_shares(100, (5, 300, 0.8)), 0.87) == {}
+
+
+@pytest.mark.parametrize("run", [Run(40, 20, 0.75, 0.7, True), Run(400, 1, 0.92, weights="down-sampled")])
+def test_intervals_and_tests_hold_with_subjects_and_weights(run):
+    shares = simulations.design_shares(80, run)
+    assert len(shares) > 45 and too_low(shares, 0.85) == {} and np.mean(list(shares.values())) > 0.94

@@ -77,6 +77,18 @@ def _has_columns(design: Design, frame: "Frame") -> bool:
     return bool(design.classifiers) and all(map(frame.has, (design.truth, *design.classifiers)))
 
 
+def _kept(earlier: Project, proposal: Design) -> Design:
+    """The earlier choices, with how the study was run where the new file's further columns show it."""
+    design, had = earlier.design, earlier.frame.names if earlier.frame else ()
+    if not design.validation and proposal.validation and proposal.validation.column not in had:
+        design = replace(design, validation=proposal.validation)
+    if not design.fold and proposal.fold not in had:
+        design = replace(design, fold=proposal.fold)
+    if not design.count and not design.weight and proposal.weight not in had:
+        design = replace(design, weight=proposal.weight)
+    return design
+
+
 class ImportDialog(Dialog):
     """`earlier` is a project whose choices are offered if the file has their columns."""
 
@@ -225,7 +237,7 @@ class ImportDialog(Dialog):
         if not self._opened or not (frame := self._opened.frame):
             return self._refresh()
         if self.keep.isChecked() and not self.keep.isHidden():
-            return self.draft.load(self._earlier.with_frame(frame, self._earlier.design))
+            return self.draft.load(self._earlier.with_frame(frame, _kept(self._earlier, self._opened.proposal)))
         return self.draft.load(Project().with_frame(frame, self._opened.proposal))
 
     def _show_progress(self) -> None:

@@ -9,7 +9,7 @@ from fourfold.project.origin import Origin, Stacking
 from fourfold_app.widgets.controls import choice, select
 from fourfold_app.widgets.layouts import form
 
-SUBJECT, STACKED, BY_CLASS = "A subject", "A subject and a model", "A positive beside a negative"
+SUBJECT, STACKED, BY_CLASS = "One observation", "A subject and a model", "A positive beside a negative"
 FIELDS = {STACKED: ("Model", "Subject", "Result"), BY_CLASS: ("Positives", "Negatives")}
 
 

@@ -174,6 +174,7 @@ class PlotView(Card):
             old.figure = None
             old.close()
             old.deleteLater()
+        self.block = figure
         self.set_title(figure.title)
         self.title.hint = figure.caption
         self.title.update()

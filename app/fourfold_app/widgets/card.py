@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QPalette
 from PySide6.QtWidgets import QFrame, QToolButton
 
-from fourfold.report.blocks import Note
+from fourfold.report.blocks import Block, Note
 from fourfold_app.widgets.controls import ElidedLabel, label, looking
 from fourfold_app.widgets.icons import icon
 from fourfold_app.widgets.layouts import column, row
@@ -20,6 +20,7 @@ class Card(QFrame):
         super().__init__()
         looking(self, "card")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.block: Block | None = None
         self.title = ElidedLabel(bold=True)
         self.bar = row(self.title, spacing=0)
         self.bar.setContentsMargins(4, 0, 0, 0)
@@ -62,6 +63,7 @@ class NoteView(Card):
         font = self.font()
         if note.code:
             font.setFamilies(MONO)
+        self.block = note
         self.set_title(note.title)
         self.text.setFont(font)
         self.text.setText(note.text)

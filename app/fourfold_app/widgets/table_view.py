@@ -105,7 +105,7 @@ class TableView(Card):
                 for c in range(len(new) * (old != new)):
                     if item := self.grid.item(r, c):
                         item.setText(new[c])
-        self._cells = cells
+        self._cells, self.block = cells, table
         self.set_title(table.title)
         self.grid.setAccessibleName(table.title)
         show_text(self.footer, table.footer)

@@ -191,6 +191,9 @@ class ResultsPane(QWidget):
         else:
             self.show_tab(remedy)
 
+    def shown_tabs(self) -> list[str]:
+        return [key for index, key in enumerate(TABS) if self.bar.isTabVisible(index)]
+
     def redraw(self) -> None:
         self._drawn = None
         self.refresh()
