@@ -2,7 +2,15 @@
 
 from fourfold.api import Roc, evaluate_counts, roc
 from fourfold.errors import InputError
-from fourfold.stats.planning import auc_power, detectable_auc, plan_auc, plan_precision
+from fourfold.stats.planning import (
+    auc_power,
+    detectable_auc,
+    plan_auc,
+    plan_non_inferiority,
+    plan_precision,
+    plan_requirement,
+    plan_two_aucs,
+)
 from fourfold.stats.result import Result
 from fourfold.table_api import Figures, evaluate
 from fourfold.version import __version__
@@ -18,6 +26,9 @@ __all__ = [
     "evaluate",
     "evaluate_counts",
     "plan_auc",
+    "plan_non_inferiority",
     "plan_precision",
+    "plan_requirement",
+    "plan_two_aucs",
     "roc",
 ]

@@ -72,7 +72,7 @@ class Roc:
     def cutoff(self, rule: str = "youden", prevalence: float | None = None) -> float:
         """The observed score that a rule chooses. Rules are written as on the command line."""
         share = None if prevalence is None else parsing.parse_share(str(prevalence))
-        return choose(self._curve, parsing.parse_cutoff(str(rule), share)).value
+        return choose(self._curve, parsing.request_for(str(rule), share, None)).value
 
     def at(self, cutoff: float, level: float = 0.95, interval: str = "wilson") -> Mapping[str, Result]:
         """The metrics when scores at or beyond this cut-off are called positive."""

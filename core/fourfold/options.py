@@ -13,6 +13,7 @@ from fourfold.project.design_options import DESIGN_OPTIONS
 from fourfold.project.origin import SEPARATORS, Layout, Stacking
 from fourfold.project.project import Project
 from fourfold.project.project_file import is_project, read_project
+from fourfold.project.requirements import MAX_REQUIREMENTS, parse_requirement
 from fourfold.project.settings import SETTINGS, Settings
 from fourfold.reading.source import DataFile
 from fourfold.reading.spelling import key
@@ -41,9 +42,7 @@ def _setting_option(name: str) -> Option:
     return Option(value, setting.help if default in (None, False) else f"{setting.help} ({default})")
 
 
-_RULES = ", ".join(
-    name + (":TARGET" if rule.target else ":RATIO" if rule.takes_cost else "") for name, rule in RULES.items()
-)
+_RULES = ", ".join([*(f"{name}:{rule.example}".removesuffix(":") for name, rule in RULES.items()), "top:500", "top:5%"])
 COLUMN_OPTIONS = {name: Option(option.value, option.help, option.repeatable) for name, option in DESIGN_OPTIONS.items()}
 SHAPE_OPTIONS = {
     "join": Option("FILE", "add another file's columns, by the key that --on names", True),
@@ -63,13 +62,16 @@ LAYOUT_OPTIONS = {
 }
 CURVE_OPTIONS = {
     "cutoff": Option("X", f"a number or a rule ({_RULES}); once, or once for each score", True),
+    "rule-out": Option("X", "with --rule-in, two cut-offs around a grey zone, each written as for --cutoff", True),
+    "rule-in": Option("X", "the second of those", True),
+    "bands": Option("EDGES", "likelihood ratios for bands of the score, as in 100,140, or quartiles", True),
     "lower": Option("COLUMN", "low values of this score mean positive", True),
     "not-probability": Option("COLUMN", "scores in 0 to 1 that are not probabilities", True),
     **{name.replace("_", "-"): _setting_option(name) for name, setting in SETTINGS.items() if setting.curves_only},
 }
 SETTING_OPTIONS = {
     name.replace("_", "-"): _setting_option(name) for name, setting in SETTINGS.items() if not setting.curves_only
-}
+} | {"require": Option("CRITERION", 'as in "sensitivity.lower>=0.9"; if one is not met, the exit code is 1', True)}
 REPORT_OPTIONS = COLUMN_OPTIONS | SHAPE_OPTIONS | LAYOUT_OPTIONS | CURVE_OPTIONS | SETTING_OPTIONS
 
 
@@ -94,6 +96,15 @@ def settings_in(given: Given) -> dict[str, Any]:
             raise error.afresh(f"--{option}: ") from error
     for text in given.get("cutoff", ()):
         parsing.parse_cutoff(text)
+    for name, parse in (
+        ("rule-out", parsing.parse_cutoff),
+        ("rule-in", parsing.parse_cutoff),
+        ("bands", parsing.parse_bands),
+    ):
+        for text in set(given.get(name, ())) - {parsing.NONE}:
+            parse(text)
+    for text in given.get("require", ()):
+        parse_requirement(text)
     return settings
 
 
@@ -111,7 +122,7 @@ def layout_in(given: Given, layout: Layout = Layout()) -> Layout:
 
 
 def with_curve_options(project: Project, given: Given) -> Project:
-    columns = {"counts": (), "ratings": (project.rating_options.column,), "file": project.design.scores}[project.source]
+    columns = {"counts": (), "ratings": (project.rating_options.column,), "file": project.design.scored}[project.source]
     scored = {key(column): index for index, column in enumerate(columns)}
     stacking = project.frame and project.frame.origin.stacking
     for option, change in (("lower", {"lower": True}), ("not-probability", {"probabilities": False})):
@@ -125,16 +136,41 @@ def with_curve_options(project: Project, given: Given) -> Project:
                 )
             for own in named:
                 project = project.with_options(scored[own], **change)
-    cutoffs = given.get("cutoff", ())
-    if cutoffs and not scored:
-        raise InputError("--cutoff needs a column of scores (--score).")
-    if len(cutoffs) not in (0, 1, len(scored)):
-        raise InputError(f"Give --cutoff once, or once for each of the {len(scored)} score columns.")
-    if len(set(cutoffs)) == 1 and parsing.parse_cutoff(cutoffs[0]).kind in RULES:
+    cutoffs, low, high, bands = (
+        _for_each(given, name, len(scored)) for name in ("cutoff", "rule-out", "rule-in", "bands")
+    )
+    if bool(low) != bool(high):
+        raise InputError("Give --rule-out and --rule-in together.")
+    for index, zones in enumerate(zip(low, high, strict=True)):
+        project = project.with_options(index, zones=None if parsing.NONE in zones else zones)
+    for index, text in enumerate(bands):
+        project = project.with_options(index, bands="" if text == parsing.NONE else text)
+    if len(set(cutoffs)) == 1 and parsing.parse_cutoff(cutoffs[0]).is_fitted:
         return project.with_rule(cutoffs[0])
-    for index, text in zip(scored.values(), [*cutoffs] * len(scored), strict=False):
+    for index, text in enumerate(cutoffs):
         project = project.with_options(index, cutoff=text)
+        if parsing.parse_cutoff(text).sign < 0:
+            project = project.with_options(index, lower=True)
     return project
+
+
+def _for_each(given: Given, name: str, count: int) -> list[str]:
+    """An option's value for each score. Empty if it was not given."""
+    uses = list(given.get(name, ()))
+    if uses and not count:
+        raise InputError(f"--{name} needs a column of scores (--score).")
+    if len(uses) not in (0, 1, count):
+        raise InputError(f"Give --{name} once, or once for each of the {count} score columns.")
+    return uses * count if len(uses) == 1 else uses
+
+
+def with_options(project: Project, given: Given) -> Project:
+    """With all that is said of any kind of input."""
+    project = with_curve_options(project, given).with_settings(**settings_in(given))
+    requirements = tuple(dict.fromkeys((*project.requirements, *given.get("require", ()))))
+    if len(requirements) > MAX_REQUIREMENTS:
+        raise InputError(f"There can be up to {MAX_REQUIREMENTS} requirements.")
+    return replace(project, requirements=requirements)
 
 
 def _open(source: Any, layout: Layout, name: str = "DataFrame") -> "Frame":
@@ -239,7 +275,8 @@ def _design(frame: "Frame", given: Given) -> Design:
 def project_from(source: Any, given: Given) -> Project:
     """From a data file, a saved project or a DataFrame, with the options of `report`."""
     refuse_repeats(given, REPORT_OPTIONS)
-    settings = settings_in(given)
+    # A mistake in an option is worth knowing before a large file is read.
+    settings_in(given)
     if isinstance(source, str | PathLike) and is_project(file := DataFile.at(Path(source))):
         if any(given.get(name) for name in COLUMN_OPTIONS | SHAPE_OPTIONS | LAYOUT_OPTIONS):
             raise InputError(
@@ -249,4 +286,4 @@ def project_from(source: Any, given: Given) -> Project:
     else:
         frame = _shaped(source, given)
         project = Project().with_frame(frame, _design(frame, given))
-    return with_curve_options(project, given).with_settings(**settings)
+    return with_options(project, given)

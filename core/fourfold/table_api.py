@@ -1,12 +1,12 @@
 """The Python door to a whole analysis: a table in, every figure out."""
 
 import html
-import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from fourfold.analysis.terms import key_for
 from fourfold.errors import InputError
 from fourfold.sentences import exact, quoted
 from fourfold.stats.result import Result
@@ -18,19 +18,6 @@ if TYPE_CHECKING:
     from fourfold.analysis.results import Results
 
 PLURALS = {"scores": "score", "groups": "group"}
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().lower())
-
-
-def key_for(name: str) -> str:
-    """The key of a figure that goes by this name, such as `sensitivity` for "recall"."""
-    from fourfold.analysis.terms import ALL_METRICS, OTHER_FIGURES
-
-    named: dict[str, Any] = {**ALL_METRICS, **OTHER_FIGURES}
-    others = {_plain(other): key for key, term in named.items() for other in (term.name, *term.other_names.split(","))}
-    return name if name in named else (others | {"roc_auc": "auc"}).get(_plain(name), name)
 
 
 class Figures(Mapping[str, Result]):
@@ -57,6 +44,11 @@ class Figures(Mapping[str, Result]):
     def notices(self) -> list[str]:
         """What to know before trusting the figures."""
         return [measure.result.note for _, measure in self._rows if measure.key == "notice"]
+
+    @property
+    def met(self) -> bool:
+        """Whether every requirement is."""
+        return all(measure.result.value for _, measure in self._rows if measure.key == "requirement")
 
     def __iter__(self) -> Iterator[str]:
         return iter(dict.fromkeys(m.key for _, m in self._rows if not m.group and m.style != "text"))
@@ -122,10 +114,14 @@ def _uses(name: str, value: Any, is_switch: bool) -> list[Any]:
         return [""] if value else []
     if isinstance(value, Mapping):
         lists = {column: own if isinstance(own, list | tuple) else [own] for column, own in value.items()}
+        if name in ("combine", "any", "all"):
+            return [f"{own}={'+'.join(members)}" for own, members in lists.items()]
         if name == "order":
             return [f"{column}={';'.join(map(_text, words))};" for column, words in lists.items()]
         return [f"{column}={_text(own)}" for column, values in lists.items() for own in values]
     listed = list(value) if isinstance(value, list | tuple) or type(value).__name__ in ("Index", "ndarray") else [value]
+    if name in ("payoff", "bands") and not isinstance(listed[0], str):
+        return [",".join(map(_text, listed))]
     return listed if name in ("join", "validate-file") else list(map(_text, listed))
 
 
@@ -150,6 +146,10 @@ def evaluate(frame: "pd.DataFrame | str | PathLike[str]", **options: Any) -> Fig
         The columns of subjects, of sampling weights and of cross-validation folds.
     validate : str
         The validation rows, as in ``"split=test"``. ``validate_file`` takes them from a second table.
+    combine, any, all : str or dict
+        Classifiers made from others, as in ``{"panel": ["a", "b"]}``.
+    require : str or list of str
+        Criteria such as ``"sensitivity.lower>=0.9"``. ``Figures.met`` says whether they all hold.
     **options
         Any other option of ``fourfold report``, with underscores for dashes. One that can be repeated takes a list,
         and a switch takes True. ``join`` takes DataFrames as well as paths.
@@ -175,6 +175,7 @@ def evaluate(frame: "pd.DataFrame | str | PathLike[str]", **options: Any) -> Fig
     [0.833]
     """
     from fourfold.analysis.analyse import finish
+    from fourfold.analysis.requirements import judged_in_full
     from fourfold.options import REPORT_OPTIONS, project_from
 
     given: dict[str, list[Any]] = {}
@@ -184,4 +185,5 @@ def evaluate(frame: "pd.DataFrame | str | PathLike[str]", **options: Any) -> Fig
             known = ", ".join(own.replace("-", "_") for own in REPORT_OPTIONS)
             raise InputError(f'"{keyword}" is not an option. They are: {known}.')
         given[name] = [*given.get(name, ()), *_uses(name, value, not REPORT_OPTIONS[name].value)]
-    return Figures(finish(project_from(frame, given)))
+    judged_in_full(results := finish(project_from(frame, given)))
+    return Figures(results)

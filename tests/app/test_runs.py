@@ -31,7 +31,8 @@ def test_a_command_gives_the_right_figures_or_asks(command, run, monkeypatch):
     if "refusal" in run or (found.status == 2 and "or_refusal" in run):
         assert (found.status, found.out) == (2, "") and re.search(run.get("refusal") or run["or_refusal"], found.err)
         return
-    assert found.status == 0, found.err
+    assert found.status == run.get("exit", 0), found.err
+    found.status = 0
     for wanted in run["expect"]:
         assert near(wanted["value"], abs=wanted.get("tol", 1e-12)) in figures(found, wanted), wanted
     assert re.search(run.get("notice", ""), found.text("notices"))

@@ -159,5 +159,5 @@ def test_format_2_keeps_every_form_of_typed_counts():
     project = read_project(DataFile.at(DATA / "version-2-typed.fourfold"))
     assert [table.counts() for table in project.tables] == [(35, 5, 10, 50), (42, 8, 10, 110)]
     assert project.typed_classes == ("cat", "dog") and project.tables[1].indeterminate_counts() == (4, 6)
-    assert project.paired.counts() == ((95, 5, 4, 146), (88, 12, 6, 144)) and project.settings.condition == "sepsis"
+    assert project.paired.counts() == [(95, 5, 4, 146), (88, 12, 6, 144)] and project.settings.condition == "sepsis"
     assert (project.studies.rows[0].counts(), project.studies.rows_are) == ((9, 1, 2, 8), "studies")

@@ -27,6 +27,8 @@ PAIRED_OPTIONS = {
         for side in ("positives", "negatives")
     },
     "name": Option("NAME", "each test's name", True),
+    "any": Option("NAME", "a further test, positive if either is"),
+    "all": Option("NAME", "a further test, positive if both are"),
 }
 CATEGORY_OPTIONS = {"category": Option("NAME:POSITIVES:NEGATIVES", "from least to most suspicious", True)}
 CLASS_OPTIONS = {side: Option("NAME", f"the {side} class's name") for side in ("positive", "negative")}

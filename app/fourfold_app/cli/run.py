@@ -8,12 +8,14 @@ from typing import Any
 
 from fourfold import InputError
 from fourfold.analysis.analyse import finish
+from fourfold.analysis.requirements import judged_in_full
 from fourfold.atomic_write import Writer, write_files
-from fourfold.options import Given, project_from, refuse_repeats, settings_in, single, with_curve_options
+from fourfold.options import Given, project_from, refuse_repeats, single, with_options
 from fourfold.project.project import Project
 from fourfold.project.project_file import write_project
 from fourfold.project.protection import protect_data, refuse_same
 from fourfold.report.contents import OPTIONAL, build_report
+from fourfold.report.sections import requirements
 from fourfold.report.wording.notices import notices
 from fourfold.report.writers.csv_report import csv_bytes, csv_text
 from fourfold.report.writers.listings import thresholds, write_listings
@@ -47,11 +49,11 @@ def _report_options(given: Given) -> dict[str, Any]:
 def _project(command: str, file: Path | None, given: Given) -> Project:
     if command == "report":
         return project_from(file, given)
-    settings = settings_in(given)
-    return with_curve_options(TYPED[command](given, file), given).with_settings(**settings)
+    return with_options(TYPED[command](given, file), given)
 
 
-def _execute(command: str, file: Path | None, given: Given) -> None:
+def _execute(command: str, file: Path | None, given: Given) -> int:
+    """The exit code."""
     refuse_repeats(given, options_of(command))
     targets, heading = _targets(given), _report_options(given)
     project = _project(command, file, given)
@@ -62,6 +64,7 @@ def _execute(command: str, file: Path | None, given: Given) -> None:
         if file and not (name == "save" and command == "report"):
             refuse_same(path, file)
     results = finish(project)
+    verdicts = judged_in_full(results)
     for notice in notices(results, ()):
         if notice.option:
             print(f"fourfold: {notice.text} See {notice.option}.", file=sys.stderr)
@@ -88,6 +91,9 @@ def _execute(command: str, file: Path | None, given: Given) -> None:
     elif not targets:
         print(report_text(build_report(results)))
     sys.stdout.flush()
+    for verdict in (each for each in verdicts if not each.met):
+        print(f"fourfold: {requirements.sentence(results, verdict)}", file=sys.stderr)
+    return 0 if all(verdict.met for verdict in verdicts) else 1
 
 
 def run(arguments: list[str]) -> int:
@@ -101,7 +107,6 @@ def run(arguments: list[str]) -> int:
         from fourfold_app.cli.check import check
 
         check(options.files)
-    else:
-        given = {name: uses for name in options_of(options.command) if (uses := getattr(options, name))}
-        _execute(options.command, getattr(options, "file", None), given)
-    return 0
+        return 0
+    given = {name: uses for name in options_of(options.command) if (uses := getattr(options, name))}
+    return _execute(options.command, getattr(options, "file", None), given)

@@ -8,6 +8,7 @@ from typing import Any
 from fourfold import InputError
 from fourfold.limits import MAX_CLASSIFIERS, MAX_STUDIES
 from fourfold.options import Given, single
+from fourfold.project.design import Joining
 from fourfold.project.project import Project
 from fourfold.project.typed import INDETERMINATE, MAX_CATEGORIES, PairedTests, Pasted, Ratings, Studies, TypedTable
 from fourfold.reading.pasting.entering import review_of, with_pasted
@@ -95,7 +96,13 @@ def paired_project(given: Given, path: Path | None) -> Project:
     cells = [cell for side in ("positives", "negatives") for cell in _listed(side, single(given, side), 4)]
     if len(names := given.get("name") or PairedTests().names) != 2:
         raise InputError("Give --name once for each of the two tests.")
-    paired = PairedTests((names[0], names[1]), tuple(cells))
+    # As for a file, the name may go on to list the tests, but here there are only these two.
+    joint = (
+        (single(given, kind.value).partition("=")[0], kind)
+        for kind in (Joining.ANY, Joining.ALL)
+        if given.get(kind.value)
+    )
+    paired = PairedTests((names[0], names[1]), tuple(cells), tuple(joint))
     for position, problem in paired.read()[1].items():
         raise InputError(f"--{'positives' if int(position) < 4 else 'negatives'}: {problem}")
     return Project(kind="paired", paired=paired, classes=_classes(given))

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, 
 from fourfold.limits import MAX_CLASSIFIERS
 from fourfold.project.design_options import without_column
 from fourfold.report.wording import display
+from fourfold_app.design.combining import CombinationEditor
 from fourfold_app.design.editors import CodesEditor, ColumnPicker, OrderEditor
 from fourfold_app.design.labels import LabelsEditor
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import complain, configured, label, tool
+from fourfold_app.widgets.controls import complain, configured, label, link, tool
 from fourfold_app.widgets.layouts import STRETCH, column, row
 from fourfold_app.widgets.shield import shielded
 from fourfold_app.widgets.table_view import SIDES
@@ -42,7 +43,13 @@ def add_classifier(document: Document, name: str) -> None:
 def pick_classifier(document: Document, anchor: QWidget) -> None:
     frame, design = document.project.frame, document.project.design
     names = [name for name in (frame.names if frame else ()) if name not in (design.truth, *design.classifiers)]
-    ColumnPicker(anchor, "Add a column of scores or predicted labels", names, partial(add_classifier, document))
+
+    def combine() -> None:
+        picker.reject()
+        CombinationEditor(document, anchor)
+
+    title, several = "Add a column of scores or predicted labels", link("Combine several…", combine)
+    picker = ColumnPicker(anchor, title, names, partial(add_classifier, document), several)
 
 
 def read_as(document: Document, name: str, predicted: bool) -> None:
@@ -54,7 +61,9 @@ def read_as(document: Document, name: str, predicted: bool) -> None:
 
 
 def add_classifier_actions(menu: QMenu, document: Document, anchor: QWidget, name: str) -> None:
-    if name in document.project.design.predicted:
+    if made := next((each for each in document.project.design.combinations if each.name == name), None):
+        menu.addAction("Change the combination…", lambda: CombinationEditor(document, anchor, made))
+    elif name in document.project.design.predicted:
         menu.addAction("Labels…", lambda: LabelsEditor(document, anchor, name))
         menu.addAction("Read as scores", partial(read_as, document, name, False))
     else:
@@ -123,6 +132,8 @@ class Classifiers(QWidget):
         project, menu = self._document.project, QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         add_classifier_actions(menu, self._document, self.list, project.design.classifiers[project.current])
+        menu.addSeparator()
+        menu.addAction("Combine markers…", lambda: CombinationEditor(self._document, self.list))
         return menu
 
     def _open_menu(self, place: QPoint) -> None:
@@ -134,7 +145,7 @@ class Classifiers(QWidget):
         areas = {c.name: c.scored.curve.auc for c in self._document.analysis.classifiers if c.scored}
         lines = []
         for options in project.options:
-            kind = "labels" if options.column in project.design.predicted else "scores"
+            kind = "scores" if options.column in project.design.scored else "labels"
             known = options.column in areas and not project.settings.no_reference
             lines.append(
                 (

@@ -13,7 +13,9 @@ from fourfold import InputError
 from fourfold.limits import MAX_GROUPS
 from fourfold.parallel import Progress
 from fourfold.project.design import Condition, Design, Grain, Grouping, Meaning, Operator, Order, Role
-from fourfold.project.design_options import parse_edges, with_grouping, with_order
+from fourfold.project.design_options import with_grouping, with_order
+from fourfold.project.parsing import parse_edges
+from fourfold.project.project import Project
 from fourfold.reading.spelling import is_missing, looks_numeric, natural_order
 from fourfold.reading.vocabulary import words_of
 from fourfold.sentences import exact
@@ -29,13 +31,12 @@ OPERATORS = {"is": "=", "is not": "!=", "is at least": ">=", "is over": ">", "is
 GRAINS = {"Each value": "", "Bands": "bands", "Month": "month", "Quarter": "quarter", "Year": "year"}
 
 
-class Editor(Popover):
-    """Applies `design` when it is confirmed, or shows why that cannot be done."""
+class ProjectEditor(Popover):
+    """Applies `edited` when it is confirmed, or shows why that cannot be done."""
 
     def __init__(self, document: Document, anchor: QWidget, title: str) -> None:
         super().__init__(anchor, title)
-        assert document.project.frame
-        self.document, self.frame = document, document.project.frame
+        self.document = document
         self.problem = label(wrap=True, tone="error")
         self.problem.hide()
         self.confirm = button("Apply", self.apply)
@@ -46,6 +47,31 @@ class Editor(Popover):
         self.body = column(heading, *parts, self.problem, row(STRETCH, self.confirm), margin=12, spacing=8)
         self.setLayout(self.body)
         self.pop_up(first)
+
+    def _refuse(self, error: Exception) -> None:
+        show_text(self.problem, error.message if isinstance(error, InputError) else "")
+        self.adjustSize()
+
+    def edited(self, old: Project) -> Project:
+        raise NotImplementedError
+
+    def apply(self) -> None:
+        try:
+            project = self.edited(self.document.project)
+        except InputError as error:
+            return self._refuse(error)
+        document = self.document
+        self.accept()
+        return document.edit(project)
+
+
+class Editor(ProjectEditor):
+    """Of the design of a table."""
+
+    def __init__(self, document: Document, anchor: QWidget, title: str) -> None:
+        super().__init__(document, anchor, title)
+        assert document.project.frame
+        self.frame = document.project.frame
 
     def columns(self, name: str, current: str, chosen: Callable[[str], object]) -> QComboBox:
         box = choice(name, ((own, own) for own in self.frame.names), chosen)
@@ -62,24 +88,17 @@ class Editor(Popover):
         job = self.document.jobs.start("", work, done, self._refuse)
         self.finished.connect(lambda _: job.cancel())
 
-    def _refuse(self, error: Exception) -> None:
-        show_text(self.problem, error.message if isinstance(error, InputError) else "")
-
     def design(self, old: Design) -> Design:
         raise NotImplementedError
 
-    def apply(self) -> None:
-        try:
-            design = self.design(self.document.project.design)
-        except InputError as error:
-            return self._refuse(error)
-        document = self.document
-        self.accept()
-        return document.redesign(design)
+    def edited(self, old: Project) -> Project:
+        return self.document.redesigned(self.design(old.design))
 
 
 class ColumnPicker(Popover):
-    def __init__(self, anchor: QWidget, title: str, names: list[str], picked: Callable[[str], object]) -> None:
+    def __init__(
+        self, anchor: QWidget, title: str, names: list[str], picked: Callable[[str], object], *more: QWidget
+    ) -> None:
         super().__init__(anchor, title)
         self._names, self._picked = names, picked
         self.search, self.list = (
@@ -95,7 +114,7 @@ class ColumnPicker(Popover):
         self.search.returnPressed.connect(self._pick_current)
         for signal in (self.list.itemClicked, self.list.itemActivated):
             signal.connect(lambda item: self.pick(item.text()))
-        self.setLayout(column(label(title, bold=True), self.search, self.list, margin=12, spacing=8))
+        self.setLayout(column(label(title, bold=True), self.search, self.list, *more, margin=12, spacing=8))
         self._narrow("")
         self.pop_up(self.search)
 

@@ -1,24 +1,24 @@
 """The study design: everything else that was said about the table, as chips that can be changed or removed."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from fourfold.analysis.results import Results
 from fourfold.project.design import Role
 from fourfold.reading.vocabulary import names_a_person
 from fourfold.sentences import counted
 from fourfold_app.design import table_files
+from fourfold_app.design.chips import Change, Chip, ChipList, Statement
 from fourfold_app.design.editors import ColumnPicker, FilterEditor, GroupEditor, OrderEditor
 from fourfold_app.design.sampling import SubjectEditor, ValidationEditor, WeightEditor
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import ElidedLabel, label, looking, tool
-from fourfold_app.widgets.icons import icon
-from fourfold_app.widgets.layouts import STRETCH, column, order_tabs, row
+from fourfold_app.widgets.controls import drop_down, label, tool
+from fourfold_app.widgets.layouts import STRETCH, column, row
 
 ROLES = {
     Role.EXCLUDE: "is left out",
@@ -26,15 +26,6 @@ ROLES = {
     Role.HIGHEST: "is highest",
     Role.LOWEST: "is lowest",
 }
-Change = Callable[[Document], object]
-
-
-@dataclass(frozen=True)
-class Statement:
-    icon: str
-    text: str
-    withdraw: Change = field(compare=False)
-    edit: Callable[[Document, QWidget], object] | None = field(default=None, compare=False)
 
 
 def _setting(**values: Any) -> Change:
@@ -110,38 +101,19 @@ def use_as_folds(document: Document, name: str) -> None:
     document.redesign(replace(design, fold=name, groupings=tuple(g for g in design.groupings if g.column != name)))
 
 
-class Chip(QFrame):
-    def __init__(self, document: Document, statement: Statement) -> None:
-        super().__init__()
-        looking(self, "chip")
-        self.text = ElidedLabel(statement.text)
-        self.remove = tool("x", f"Remove: {statement.text}", lambda: statement.withdraw(document))
-        self.edit = tool(
-            "pencil-simple", f"Change: {statement.text}", lambda: statement.edit and statement.edit(document, self)
-        )
-        self.setLayout(
-            layout := row(QLabel(pixmap=icon(statement.icon).pixmap(15)), self.text, self.edit, self.remove, spacing=4)
-        )
-        self.edit.setVisible(bool(statement.edit))
-        layout.setContentsMargins(10, 0, 4, 0)
-        layout.setStretch(1, 1)
-
-
 class StudyDesign(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._shown: list[Statement] = []
-        self.chips: list[Chip] = []
-        self.add = tool(
-            "plus",
-            "Add to the study design",
-            lambda: self.menu().popup(self.add.mapToGlobal(self.add.rect().bottomLeft())),
-        )
+        self._list = ChipList(document)
+        self.add = tool("plus", "Add to the study design", lambda: drop_down(self.menu(), self.add))
         self._heading = label("Study design", bold=True, tone="faint")
         self._hint = label("Add a filter, groups, subjects or validation", tone="faint", scale=0.92)
-        self._stack = column(spacing=3)
-        self.setLayout(column(row(self._heading, STRETCH, self.add), self._stack, self._hint, spacing=0))
+        self.setLayout(column(row(self._heading, STRETCH, self.add), self._list, self._hint, spacing=0))
+
+    @property
+    def chips(self) -> list[Chip]:
+        return self._list.chips
 
     def menu(self) -> QMenu:
         document, anchor, menu = self._document, self._heading, QMenu(self)
@@ -171,13 +143,5 @@ class StudyDesign(QWidget):
 
     def refresh(self) -> None:
         found = list(statements(self._document.analysis))
-        if found == self._shown:
-            return
-        for chip in self.chips:
-            chip.hide()
-            chip.deleteLater()
-        self._shown, self.chips = found, [Chip(self._document, statement) for statement in found]
-        for chip in self.chips:
-            self._stack.addWidget(chip)
+        self._list.show_statements(found)
         self._hint.setVisible(not found)
-        order_tabs(self.window())

@@ -74,7 +74,9 @@ def _fits(design: Design, frame: "Frame") -> bool:
 
 
 def _has_columns(design: Design, frame: "Frame") -> bool:
-    return bool(design.classifiers) and all(map(frame.has, (design.truth, *design.classifiers)))
+    return bool(design.classifiers) and all(
+        map(frame.has, (design.truth, *design.scores, *design.predicted, *design.terms))
+    )
 
 
 def _kept(earlier: Project, proposal: Design) -> Design:

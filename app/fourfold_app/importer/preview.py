@@ -17,6 +17,7 @@ def uses_of(design: Design) -> dict[str, str]:
     """What each column is, in a word."""
     uses = {each.column: "filter" for each in design.filters} | {each.column: "groups" for each in design.groupings}
     uses |= {design.validation.column: "validation"} if design.validation else {}
+    uses |= dict.fromkeys(design.terms, "combined")
     uses |= {design.fold: "folds", design.subject: "subject", design.weight: "weight"}
     uses |= {design.count: "frequency", design.truth: "truth"}
     return uses | dict.fromkeys(design.scores, "score") | dict.fromkeys(design.predicted, "predicted")

@@ -75,6 +75,8 @@ class Printout:
         yield from (Piece(4), rule(width, 1.5, colour=LIGHT.series[0]), Piece(7))
         yield from paragraphs(report.summary, print_font(9.5), width, gap=3)
         yield Piece(SPACE)
+        if report.requirements:
+            yield from self._table(report.requirements, width)
         counts, headline, figure = report.opening
         classifiers = len(report.results.classifiers)
         beside_plot = classifiers == 1 or not counts

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from fourfold import InputError
 from fourfold.analysis.analyse import analyse
 from fourfold.analysis.cache import Store
+from fourfold.analysis.requirements import Verdict, judged
 from fourfold.analysis.results import Results
 from fourfold.parallel import Progress
 from fourfold.project.design import Design
@@ -58,6 +59,7 @@ class Document(QObject):
         self.mistakes: dict[Hashable, str] = {}
         """Entries that could not be put in the project, by field."""
         self.paused = False
+        self._judged: tuple[Results | None, list[Verdict]] = None, []
         self._job: Job | None = None
         self._wanted: frozenset[Hashable] = frozenset()
         self._most_pending = 0
@@ -76,18 +78,27 @@ class Document(QObject):
     def outdated(self) -> bool:
         return self.shown is not self.analysis or bool(self.mistakes)
 
+    def verdicts(self) -> list[Verdict]:
+        """On the requirements, for the results on show."""
+        if self._judged[0] is not self.shown:
+            self._judged = self.shown, judged(self.shown) if self.shown else []
+        return self._judged[1]
+
     def edit(self, project: Project, gesture: Hashable = None) -> None:
         self.history.record(project, gesture)
         self.resume()
 
     def redesign(self, design: Design) -> None:
+        self.edit(self.redesigned(design))
+
+    def redesigned(self, design: Design) -> Project:
         """A column that only the project still holds stays in it when it goes out of use."""
         project = self.project
         if project.frame and not project.frame.files and not project.frame.origin.typed:
             unkept = set(project.design.kept) - set(design.kept)
             dropped = (name for name in project.design.columns if name not in design.columns and name not in unkept)
             design = replace(design, kept=(*design.kept, *dropped))
-        self.edit(project.with_design(design))
+        return project.with_design(design)
 
     @property
     def dragging(self) -> bool:
@@ -143,6 +154,17 @@ class Document(QObject):
 
     def pick_cutoff(self, value: float, gesture: Hashable = None) -> None:
         self.edit(self.project.with_cutoff(f"{CHOSEN}:{exact(value)}"), gesture)
+
+    def pick_zone(self, side: int, value: float, gesture: Hashable = None) -> None:
+        """The rule-out cut-off (0) or the rule-in one (1). It stops at the other, so that they never cross."""
+        zones, column = self.project.options[self.project.current].zones, self.shown and self.shown.focus.scored
+        if zones and column and column.zones:
+            stop = min if (side == 0) == (column.curve.sign > 0) else max
+            text = f"{CHOSEN}:{exact(stop(value, column.zones[1 - side].value))}"
+            self.edit(
+                self.project.with_options(self.project.current, zones=(zones[0], text) if side else (text, zones[1])),
+                gesture,
+            )
 
     def step_cutoff(self, upward: bool) -> None:
         """To the next observed score."""

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QLabel,
+    QMenu,
     QMessageBox,
     QPushButton,
     QSizePolicy,
@@ -92,11 +93,22 @@ def looking(widget: Widget, look: str) -> Widget:
     return configured(widget, look=look)
 
 
+def change_look(widget: QWidget, look: str) -> None:
+    if widget.property("look") != look:
+        widget.setProperty("look", look)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
 def tool(picture: str, name: str, action: Callable[[], object]) -> QToolButton:
     """A button that is only an icon."""
     widget = configured(QToolButton(), icon=icon(picture), accessibleName=name, toolTip=tooltip(name))
     widget.clicked.connect(lambda: action())
     return widget
+
+
+def drop_down(menu: QMenu, under: QWidget) -> None:
+    menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
 
 
 def link(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:

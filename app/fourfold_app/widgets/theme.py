@@ -24,6 +24,8 @@ class Inks:
     window: str
     error: str
     notice: str
+    good: str
+    good_tint: str
     right: str
     wrong: str
     series: tuple[str, ...]
@@ -39,13 +41,15 @@ class Inks:
 # fmt: off
 LIGHT = Inks(
     paper="#ffffff", ink="#1b1f24", faint="#646c76", rule="#e3e6ea", edge="#c9ced5", window="#f3f4f6",
-    error="#b42318", notice="#fff4d6", right="#e2eff8", wrong="#fdece1",
+    error="#b42318", good="#05603a", good_tint="#d9f2e4",
+    notice="#fff4d6", right="#e2eff8", wrong="#fdece1",
     series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255", "#999933",
             "#555555"),
 )
 DARK = Inks(
     paper="#22262b", ink="#e8eaed", faint="#a0a8b2", rule="#363b42", edge="#535a64", window="#17191d",
-    error="#ff8a80", notice="#4a3f1e", right="#1f3647", wrong="#463023",
+    error="#ff8a80", good="#7fe0b0", good_tint="#1d3d2f",
+    notice="#4a3f1e", right="#1f3647", wrong="#463023",
     series=("#56b4e9", "#f5853f", "#2fc79a", "#e59bc4", "#f0e442", "#4a86e8", "#a99cf5", "#e8618c", "#b9b95a",
             "#c4c4c4"),
 )
@@ -71,6 +75,11 @@ QPushButton:focus, QToolButton:focus {{ border-color: {accent}; }}
 QPushButton:default, QToolButton[look="primary"] {{ background: {primary}; border-color: {primary}; color: white; }}
 QPushButton:disabled {{ background: {window}; border-color: {rule}; color: {faint}; }}
 QPushButton[look="link"] {{ background: transparent; border-color: transparent; color: {accent}; padding: 3px 5px; }}
+QPushButton[look="met"], QPushButton[look="missed"] {{ border-color: transparent; border-radius: 10px;
+    padding: 2px 10px; font-weight: 600; }}
+QPushButton[look="met"] {{ background: {good_tint}; color: {good}; }}
+QPushButton[look="missed"] {{ background: {wrong}; color: {error}; }}
+QPushButton[look="met"]:focus, QPushButton[look="missed"]:focus,
 QPushButton[look="link"]:focus {{ border-color: {accent}; }}
 QPushButton[look="link"]:disabled {{ color: {faint}; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 2px; }}

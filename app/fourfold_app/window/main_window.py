@@ -114,7 +114,7 @@ class Window(QMainWindow):
             group.addAction(action := add(themes, f"&{theme}", partial(self._set_theme, theme)))
             action.setCheckable(True)
             action.setChecked(theme == self.preferences.text("theme", "System"))
-        add(tools, "&Plan a study…", lambda: PlannerDialog(self).show())
+        add(tools, "&Plan a study…", lambda: PlannerDialog(self, document.shown).show())
         add(help_menu, "&Manual", lambda: ManualDialog(self).show(), Keys.HelpContents)
         add(help_menu, "&About Fourfold", lambda: AboutDialog(self).open())
 

@@ -10,15 +10,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from fourfold.analysis import curves, subgroups
+from fourfold.analysis import curves, subgroups, zones
 from fourfold.analysis.cache import Requests, Store
 from fourfold.analysis.classifier import Classifier, Scored
 from fourfold.analysis.results import CUTOFF, Results
 from fourfold.analysis.typed import of_counts, unfinished
 from fourfold.errors import InputError
 from fourfold.parallel import Progress, unwatched
-from fourfold.project.design import Grain, Grouping
-from fourfold.project.parsing import parse_cutoff
+from fourfold.project.design import Combination, Grain, Grouping
+from fourfold.project.parsing import parse_bands, request_for
 from fourfold.project.project import Project
 from fourfold.project.settings import Settings
 from fourfold.sample.ratings import rating_sample
@@ -26,7 +26,7 @@ from fourfold.sample.sample import Groups, Marker, Sample
 from fourfold.stats.calibration.calibration import calibrate
 from fourfold.stats.curve.auc import partial_share
 from fourfold.stats.curve.curve import Curve
-from fourfold.stats.curve.cutoffs import FIXED, RULES, Cutoff, Request, choose
+from fourfold.stats.curve.cutoffs import CHOSEN, RULES, Cutoff, choose
 from fourfold.stats.curve.summaries import precision_share
 from fourfold.stats.dependence.tallies import Tallies
 from fourfold.stats.resampling import bootstrap
@@ -80,20 +80,49 @@ def _replicates(column: Scored, own: Hashable, settings: Settings, requests: Req
     return found
 
 
-def _cutoff(results: Results, index: int, curve: Curve, requests: Requests) -> tuple[Cutoff | None, Curve | None]:
-    """With the development rows' curve, if it was chosen on that."""
+def _cutoff(results: Results, index: int, curve: Curve, text: str, requests: Requests) -> Cutoff | None:
+    """A rule is applied to the development rows, if there are any."""
     assert results.sample
-    marker, project = results.sample.markers[index], results.project
-    request = (
-        Request(FIXED, 1.0) if marker.predicted else parse_cutoff(project.cutoff_of(index), results.settings.prevalence)
+    request = request_for(text, results.settings.prevalence, results.settings.payoff)
+    if request.sign == -curve.sign:
+        way = "lower" if curve.sign < 0 else "higher"
+        raise InputError(f'The cut-off "{text}" points the wrong way, since {way} scores mean positive.')
+    if not request.is_fitted:
+        _check_limits(results.sample.markers[index], request.value)
+        return Cutoff(request.value, request)
+    if not (source := _fitted_on(results, index) if results.development else curve):
+        return None
+    found: Cutoff | None = requests.get(
+        ("rule", index, curve.sign, request), "sorting", lambda _: choose(source, request)
     )
-    if request.kind not in RULES:
-        _check_limits(marker, request.number)
-        return Cutoff(request.number, request), None
-    if not results.development:
-        return requests.get(("rule", index, curve.sign, request), "sorting", lambda _: choose(curve, request)), None
-    fitted = results.development.classifiers[index].column if results.development.classifiers else None
-    return (fitted.cutoff, fitted.curve) if fitted else (None, None)
+    return found
+
+
+def _fitted_on(results: Results, index: int) -> Curve | None:
+    """The development rows' curve."""
+    classifiers = results.development.classifiers if results.development else ()
+    return column.curve if classifiers and (column := classifiers[index].column) else None
+
+
+def _with_zones(results: Results, index: int, column: Scored, requests: Requests) -> Scored | None:
+    options, curve = results.project.options[index], column.curve
+    if options.bands:
+        edges = parse_bands(options.bands) or zones.quartile_edges(_fitted_on(results, index) or curve)
+        for edge in edges:
+            _check_limits(column.marker, edge)
+        column = replace(column, bands=edges)
+    if not options.zones:
+        return column
+    low, high = (_cutoff(results, index, curve, text, requests) for text in options.zones)
+    if not low or not high:
+        return None
+    zones.refuse_crossed(column, low, high)
+    kinds = {low.request.kind, high.request.kind}
+    return replace(
+        column,
+        zones=(low, high),
+        zones_chosen_here=CHOSEN in kinds or bool(kinds & set(RULES) and not results.development),
+    )
 
 
 def _in_parts(results: Results, index: int, column: Scored, requests: Requests) -> Scored:
@@ -126,26 +155,28 @@ def _in_parts(results: Results, index: int, column: Scored, requests: Requests) 
     )
 
 
-def _column(results: Results, index: int, requests: Requests) -> Scored | None:
+def _column(results: Results, index: int, requests: Requests, call: str) -> Scored | None:
+    """`call` is the cut-off of a classifier that has only calls, which are held as 1 and 0."""
     sample, options, settings = results.sample, results.project.options[index], results.settings
     assert sample
     marker = sample.markers[index]
     own = index, options.lower and not marker.predicted
     if (curve := requests.get(("curve", own), "sorting", lambda _: curves.whole_curve(sample, *own))) is None:
         return None
-    cutoff, chosen_on = _cutoff(results, index, curve, requests)
-    if cutoff is None:
+    if not (cutoff := _cutoff(results, index, curve, call or results.project.cutoff_of(index), requests)):
         return None
+    chosen_on = _fitted_on(results, index) if cutoff.request.is_fitted else None
     column = _in_parts(results, index, Scored(marker, curve, cutoff, chosen_on=chosen_on), requests)
     if marker.predicted or settings.no_reference:
         return column
     slow = _estimates(column, own, settings, requests, options.probabilities and column.in_unit_range)
     if settings.resamples and not curve.shortage:
         slow |= _replicates(column, own, settings, requests)
-    return replace(column, **slow)
+    return _with_zones(results, index, replace(column, **slow), requests)
 
 
 def _compared(results: Results, sample: Sample, columns: list[Scored], requests: Requests) -> Results:
+    joint = results.project.design.joint_calls
     signs, cutoffs = tuple(c.curve.sign for c in columns), tuple(c.cutoff.value for c in columns)
     ranked = {index: column.curve for index, column in enumerate(columns) if not column.marker.predicted}
     tested = len(ranked) > 1 and not results.settings.no_reference
@@ -153,18 +184,22 @@ def _compared(results: Results, sample: Sample, columns: list[Scored], requests:
     asked = curves.Asked(settings.level, settings.prevalence, settings.partial, results.matched_specificity)
     if sample.is_dependent:
         rates = partial(curves.paired_rates, sample, signs, cutoffs, settings.level)
-        results = replace(results, rates=requests.get(("rates", signs, cutoffs, settings.level), "estimating", rates))
+        results = replace(
+            results, rates=requests.get(("rates", joint, signs, cutoffs, settings.level), "estimating", rates)
+        )
     else:
         overlaps = requests.get(
-            ("overlaps", signs, cutoffs), "estimating", lambda _: curves.overlaps(sample, signs, cutoffs)
+            ("overlaps", joint, signs, cutoffs), "estimating", lambda _: curves.overlaps(sample, signs, cutoffs)
         )
         results = replace(results, overlaps=overlaps)
     return replace(
         results,
-        areas=requests.get(("areas", signs), "estimating", partial(curves.paired_areas, sample, ranked))
+        areas=requests.get(("areas", signs[: len(ranked)]), "estimating", partial(curves.paired_areas, sample, ranked))
         if tested
         else None,
-        rankings=requests.get(("rankings", signs, asked), "estimating", partial(curves.rankings, sample, ranked, asked))
+        rankings=requests.get(
+            ("rankings", signs[: len(ranked)], asked), "estimating", partial(curves.rankings, sample, ranked, asked)
+        )
         if tested
         else None,
     )
@@ -181,6 +216,7 @@ def _with_group_contrasts(results: Results, requests: Requests) -> Results:
                 c.name,
                 c.column.curve.sign,
                 c.column.cutoff.value,
+                c.counts,
                 tuple(c.groups),
                 grouping,
                 c.settings,
@@ -190,29 +226,52 @@ def _with_group_contrasts(results: Results, requests: Requests) -> Results:
     return replace(results, group_contrasts=found)
 
 
+def _joint_column(
+    results: Results, joint: Combination, columns: list[Scored], requests: Requests
+) -> tuple[Results, Scored | None]:
+    """The results gain its calls as one more column of their sample."""
+    from fourfold.sample.combining import with_joint_call
+
+    sample, members = results.sample, [results.project.design.classifiers.index(name) for name in joint.members]
+    assert sample
+    cutoffs = tuple((column.curve.sign, column.cutoff.value) for column in columns)
+    requests = requests.apart((results.project.design.joint_calls, cutoffs))
+
+    def extend(_: Progress) -> Sample:
+        return with_joint_call(sample, joint, members, [~curves.missed(sample, at, *cutoffs[at]) for at in members])
+
+    if not (extended := requests.get(("joint calls", joint), "sorting", extend)):
+        return results, None
+    results, tuned = replace(results, sample=extended), any(columns[at].data_driven for at in members)
+    return results, _column(results, len(columns), requests, f"{CHOSEN}:1" if tuned else "1")
+
+
 def _classified(results: Results, requests: Requests) -> Results:
     """With the classifiers of its sample, once they are all sorted."""
-    project, sample, columns = results.project, results.sample, []
+    project, sample, found = results.project, results.sample, []
     assert sample
     for index, marker in enumerate(sample.markers):
         try:
-            columns.append(_column(results, index, requests))
+            found.append(_column(results, index, requests, "1" if marker.predicted else ""))
         except InputError as error:
             return replace(results, problem=error.afresh(f"{marker.name}: " if len(sample.markers) > 1 else "", CUTOFF))
-    classifiers = tuple(
-        Classifier(
-            index,
-            c.marker.name,
-            c.curve.table_at(c.cutoff.value),
-            project.settings,
-            c,
-            options.colour,
-            c.marker.indeterminate,
+    if len(columns := [column for column in found if column]) < len(found):
+        return results
+    for joint in project.design.joint_calls if sample.origin else ():
+        try:
+            results, column = _joint_column(results, joint, columns, requests)
+        except InputError as error:
+            return replace(results, problem=error)
+        if not column:
+            return results
+        columns.append(column)
+    classifiers = []
+    for index, (c, options) in enumerate(zip(columns, project.options, strict=True)):
+        counts = c.curve.table_at(c.cutoff.value)
+        classifiers.append(
+            Classifier(index, c.marker.name, counts, project.settings, c, options.colour, c.marker.indeterminate)
         )
-        for index, (c, options) in enumerate(zip(columns, project.options, strict=True))
-        if c
-    )
-    return replace(results, classifiers=classifiers if len(classifiers) == len(columns) else ())
+    return replace(results, classifiers=tuple(classifiers))
 
 
 def _evaluated(results: Results, requests: Requests) -> Results:
@@ -228,7 +287,7 @@ def _evaluated(results: Results, requests: Requests) -> Results:
         results = _with_group_contrasts(results, requests)
         if len(columns) > 1:
             results = _compared(results, sample, columns, requests)
-        requests.forget_unused(bulky=("curve", "groups", "group curves"))
+        requests.forget_unused(bulky=("joint calls", "curve", "groups", "group curves"))
     return results if results.problem else replace(results, pending=requests.pending)
 
 
@@ -272,10 +331,16 @@ def _of_file(project: Project, store: Store) -> Results:
 
     design = project.design
     lower = tuple(each.column for each in project.options if each.lower and design.per_subject)
-    requests = Requests(store.shelf(project.source, (frame, design.selection, lower)), inline=False)
+    seed = project.settings.seed if design.formulas else 1
+    requests = Requests(store.shelf(project.source, (frame, design.selection, lower, seed)), inline=False)
     is_small = len(frame.rows) * max(len(design.classifiers), 1) <= INLINE_SCORES
     requests.inline = is_small and frame.holds(derive.wanted_for(frame, design))
-    found = requests.get(("sample",), "reading", partial(derive.derive, frame, design.selection, lower=lower))
+    found = requests.get(
+        ("sample",),
+        "reading",
+        partial(derive.derive, frame, design.selection, lower=lower, seed=seed),
+        slow=bool(design.formulas),
+    )
     if found is None:
         return Results(project, pending=requests.pending)
     results = Results(project, problem=found.problem, sample=found.sample, labels=found.labels)

@@ -58,14 +58,14 @@ class Requests:
     def __init__(self, shelf: Shelf, inline: bool) -> None:
         self._shelf = shelf
         self.inline = inline
-        self._scope = ""
+        self._scope: tuple[Hashable, ...] = ()
         self._asked: set[Hashable] = set()
         self._pending: list[Task] = []
 
-    def apart(self, name: str) -> "Requests":
-        """For other rows of the same table, whose results go by the same keys."""
+    def apart(self, name: Hashable) -> "Requests":
+        """For other rows or other calls, whose results go by the same keys."""
         other = copy(self)
-        other._scope = name
+        other._scope = (*self._scope, name)
         return other
 
     @property

@@ -23,7 +23,7 @@ def is_rating(c: Classifier) -> bool:
     return _categories(c) is not None
 
 
-def ratio_of(c: Classifier, positives: int, negatives: int) -> Result:
+def ratio_of(c: Classifier, positives: float, negatives: float) -> Result:
     """The likelihood ratio of a stretch of scores that holds these counts."""
     assert c.scored
     if not positives + negatives:

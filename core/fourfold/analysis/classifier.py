@@ -12,8 +12,8 @@ from fourfold.sample.sample import Marker
 from fourfold.stats.calibration.calibration import Calibration
 from fourfold.stats.curve.auc import AUC_INTERVALS, auc_interval, thin_range
 from fourfold.stats.curve.curve import Curve
-from fourfold.stats.curve.cutoff_limits import cutoff_interval
-from fourfold.stats.curve.cutoffs import CHOSEN, RULES, Cutoff
+from fourfold.stats.curve.cutoff_limits import NO_METHOD, cutoff_interval
+from fourfold.stats.curve.cutoffs import CHOSEN, RULES, TOP, Cutoff
 from fourfold.stats.curve.points import WITH_CUTOFF, other_limits
 from fourfold.stats.curve.steps import PartialRange
 from fourfold.stats.curve.summaries import PRECISION_METHOD, precision_share
@@ -82,6 +82,11 @@ class Scored:
     fold_curves: dict[str, Curve] = field(default_factory=dict)
     chosen_on: Curve | None = None
     """The development rows' curve, where a rule chose the cut-off on those."""
+    zones: tuple[Cutoff, Cutoff] | None = None
+    """The rule-out cut-off and the rule-in one."""
+    zones_chosen_here: bool = False
+    bands: tuple[float, ...] | None = None
+    """Their edges, in ascending order."""
 
     @property
     def by_rule(self) -> bool:
@@ -100,6 +105,10 @@ class Scored:
     @property
     def sign(self) -> str:
         return "≥" if self.curve.sign > 0 else "≤"
+
+    def sign_of(self, cutoff: Cutoff) -> str:
+        """As the user wrote it."""
+        return {"≥": ">", "≤": "<"}[self.sign] if cutoff.request.strict else self.sign
 
     @property
     def next_score(self) -> float | None:
@@ -144,6 +153,11 @@ class Classifier:
     @property
     def is_dependent(self) -> bool:
         return bool(self.column and self.column.curve.dependence)
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether its cut-off, or that of a classifier that it follows, was chosen on the rows that judge it."""
+        return bool(self.column and self.column.data_driven)
 
     @property
     def is_weighted(self) -> bool:
@@ -207,8 +221,10 @@ class Classifier:
 
     def cutoff_result(self) -> Result:
         assert self.scored
+        if self.scored.cutoff.request.kind == TOP:
+            return Result(self.scored.cutoff.value, note=NO_METHOD)
         if self.scored.cutoff.request.kind not in RULES:
-            return Result(self.scored.cutoff.value, note="no interval: no rule chose it")
+            return Result(self.scored.cutoff.request.number, note="no interval: no rule chose it")
         return cutoff_interval(self.scored.source, self.scored.cutoff, self.settings.level)
 
     @cached_property
@@ -239,10 +255,10 @@ class Classifier:
 
     def metric(self, key: str) -> Result:
         """A metric or a test of the table, allowing for a cut-off that these data chose."""
+        if self.is_tuned and key in TESTS:
+            return undefined(CHOSEN_HERE)
         if not self.scored or not self.scored.data_driven:
             return self.evaluation[key]
-        if key in TESTS:
-            return undefined(CHOSEN_HERE)
         request, found = self.scored.cutoff.request, self.evaluation[key]
         if request.kind in RATES and key in (*RATES, "lr_positive", "lr_negative") and key != request.kind:
             found = widened(found, self._across_cutoffs(self.scored, key), WITH_CUTOFF)

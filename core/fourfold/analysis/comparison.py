@@ -7,10 +7,12 @@ from fourfold.analysis.contrast import Contrast
 from fourfold.analysis.measure import Measure, Style, stated
 from fourfold.analysis.metrics import rate_keys
 from fourfold.analysis.results import Results
+from fourfold.errors import InputError
 from fourfold.sentences import percent
 from fourfold.stats.curve.comparison import paired_auc_difference
 from fourfold.stats.curve.differences import Difference, untested
 from fourfold.stats.curve.points import WITH_CUTOFF, other_limits, other_rate
+from fourfold.stats.planning import AucPlan, plan_from_variances
 from fourfold.stats.result import Result, estimate, undefined, withheld
 from fourfold.stats.table.counts import Counts
 from fourfold.stats.table.metrics import ALL_METRICS
@@ -44,7 +46,7 @@ def _independent(results: Results, a: Classifier, b: Classifier, side: int) -> D
 
 def _paired(results: Results, a: Classifier, b: Classifier, side: int) -> Difference:
     found = results.rates[a.index, b.index][side] if results.rates else _from_overlap(results, a, b, side)
-    return untested(found, CHOSEN_HERE if any(c.scored and c.scored.data_driven for c in (a, b)) else "")
+    return untested(found, CHOSEN_HERE if a.is_tuned or b.is_tuned else "")
 
 
 def _from_overlap(results: Results, a: Classifier, b: Classifier, side: int) -> Difference:
@@ -63,6 +65,22 @@ def _areas(results: Results, a: Classifier, b: Classifier) -> Difference:
     if not (areas := results.areas.get((a.index, b.index))):
         return UNSHARED
     return paired_auc_difference(areas, results.settings.level, results.settings.auc_interval)
+
+
+def plan_like(results: Results, a: Classifier, b: Classifier, power: float, alpha: float) -> AucPlan:
+    """The size of a study that could tell these two AUCs apart, with these data as its pilot."""
+    assert a.scored and b.scored
+    areas = (results.areas or {}).get((min(a.index, b.index), max(a.index, b.index)))
+    own = a.scored.curve.auc_variance, b.scored.curve.auc_variance
+    if not areas or not areas.variance or not own[0] or not own[1] or a.is_dependent or results.project.design.own_rows:
+        raise InputError(
+            "A pilot needs both scores on the same independent subjects, with some overlap of the classes."
+        )
+    positives, negatives = a.scored.curve.sizes
+    variances, covariance = (own[0] * positives, own[1] * positives), (own[0] + own[1] - areas.variance) / 2 * positives
+    return plan_from_variances(
+        areas.a.value - areas.b.value, variances, covariance, negatives / positives, power, alpha
+    )
 
 
 def ranking_terms(results: Results) -> dict[str, tuple[str, Style]]:

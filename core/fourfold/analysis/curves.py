@@ -51,7 +51,9 @@ def _ready(curve: Curve) -> Curve:
 
 
 def _as_run(curve: Curve, sample: Sample, index: int, clusters: Callable[[], Clusters]) -> Curve:
-    """With the sample's subjects and sampling weights, if it has any."""
+    """With the sample's subjects and sampling weights, if it has any, and any cross-validation of the scores."""
+    if (model := sample.markers[index].model) and model.folds:
+        curve = replace(curve, refitted=1 + model.noise)
     if not sample.is_dependent:
         return curve
     own = clusters()
@@ -85,28 +87,28 @@ def group_curves(sample: Sample, groups: Groups, index: int, lower: bool, progre
     return {name: curve for name, curve in zip(groups.names, curves, strict=True) if curve.rows}
 
 
-def _missed(sample: Sample, index: int, sign: int, cutoff: float) -> Mask:
+def missed(sample: Sample, index: int, sign: int, cutoff: float) -> Mask:
     """The rows that are called negative."""
     return sample.scores[index] < cutoff if sign > 0 else sample.scores[index] > cutoff
 
 
 def cell_tallies(sample: Sample, index: int, curves: Sequence[Curve], cutoff: float) -> list[Tallies]:
     """Over TP, FN, FP and TN, for each of one classifier's curves."""
-    missed = _missed(sample, index, curves[0].sign, cutoff)
+    negative = missed(sample, index, curves[0].sign, cutoff)
     clusters = [curve.dependence.clusters for curve in curves if curve.dependence]
-    return [own.tallies(own.take(missed), 2) for own in clusters]
+    return [own.tallies(own.take(negative), 2) for own in clusters]
 
 
 def paired_rates(
     sample: Sample, signs: Sequence[int], cutoffs: Sequence[float], level: float, progress: Progress
 ) -> dict[Pair, list[Difference]]:
     """The differences in sensitivity and in specificity, among rows that are not independent."""
-    missed = [_missed(sample, index, *own).view(np.int8) for index, own in enumerate(zip(signs, cutoffs, strict=True))]
-    found, pairs = {}, list(combinations(range(len(missed)), 2))
+    negative = [missed(sample, index, *own).view(np.int8) for index, own in enumerate(zip(signs, cutoffs, strict=True))]
+    found, pairs = {}, list(combinations(range(len(negative)), 2))
     for done, (a, b) in enumerate(pairs):
         progress(done / len(pairs))
         clusters = sample.clusters(a, b)
-        tallies = clusters.tallies(clusters.take(2 * missed[a] + missed[b]), 4)
+        tallies = clusters.tallies(clusters.take(2 * negative[a] + negative[b]), 4)
         found[a, b] = [untested(own, clusters.shortage) for own in rate_differences(tallies, level)]
     return found
 
@@ -190,6 +192,6 @@ def overlaps(
     sample: Sample, signs: Sequence[int], cutoffs: Sequence[float]
 ) -> tuple[dict[tuple[int, int], Agreement], ...]:
     """How the calls of each pair overlap, among the positives and among the negatives."""
-    calls = [~_missed(sample, index, *own) for index, own in enumerate(zip(signs, cutoffs, strict=True))]
+    calls = [~missed(sample, index, *own) for index, own in enumerate(zip(signs, cutoffs, strict=True))]
     rows = [sample.sides_of(index) for index in range(len(calls))]
     return tuple(agreements(calls, [own[side] for own in rows], sample.weights) for side in (0, 1))

@@ -1,15 +1,20 @@
 """The cut-off in use, and how well it will hold."""
 
 from fourfold.analysis.classifier import Classifier
-from fourfold.analysis.measure import Measure
+from fourfold.analysis.measure import Measure, flattened
 from fourfold.analysis.results import Results
+from fourfold.analysis.zones import quartile_lines
 from fourfold.stats.result import Result
 
 
 def value(c: Classifier) -> Measure:
     assert c.scored
-    result = Result(c.scored.cutoff.value) if c.settings.no_reference else c.cutoff_result()
-    return Measure("cutoff", f"Positive if {c.scored.sign}", result, "score", c.name)
+    result = (
+        Result(c.scored.cutoff.value)
+        if c.settings.no_reference and not c.scored.cutoff.request.strict
+        else c.cutoff_result()
+    )
+    return Measure("cutoff", f"Positive if {c.scored.sign_of(c.scored.cutoff)}", result, "score", c.name)
 
 
 def corrected_rates(c: Classifier) -> list[Measure]:
@@ -28,7 +33,7 @@ def measures(results: Results) -> list[Measure]:
     for c in results.classifiers:
         if not (column := c.scored):
             continue
-        found += [value(c), *corrected_rates(c)]
+        found += [value(c), *corrected_rates(c), *flattened(quartile_lines(c))]
         if column.next_score is not None:
             found.append(Measure("cutoff_next", "Next observed score", Result(column.next_score), "score", c.name))
         for rank, tie in enumerate(column.cutoff.ties, 1):

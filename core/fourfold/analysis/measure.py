@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from fourfold.stats.result import Result
 
-Style = Literal["percent", "points", "index", "ratio", "count", "p", "score", "text"]
+Style = Literal["percent", "points", "index", "ratio", "count", "money", "p", "score", "text"]
 """`points` is a difference between percentages; `score` is in the user's units; `text` has only a note."""
 
 

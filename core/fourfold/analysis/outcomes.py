@@ -17,6 +17,7 @@ from fourfold.reading.frame import Frame, Wanted
 from fourfold.reading.spelling import NUMBER_FORMS, is_missing, looks_numeric
 from fourfold.sample.column import load_columns
 from fourfold.sample.sample import IN_USE, Mask, Sample
+from fourfold.stats.result import Floats
 
 CELLS = ("TP", "FN", "FP", "TN")
 NO_RESULT = len(CELLS)
@@ -58,6 +59,12 @@ class Outcomes:
     @property
     def names(self) -> list[str]:
         return [*CELLS, "No result", *SET_ASIDE, *(f"Left out: {entry.reason}" for entry in self.sample.left_out)]
+
+    @property
+    def made(self) -> dict[str, Floats]:
+        """The scores or calls of the classifiers that are no column of the table, by name."""
+        made = zip(self.sample.markers, self.sample.scores, strict=True)
+        return {marker.name: scores for marker, scores in made if marker.model or marker.joint}
 
     def codes(self, rows: Any = slice(None)) -> NDArray[np.int16]:
         """For each of these rows, a position in `names`."""
@@ -161,6 +168,8 @@ def browse(
             progress(done / len(frame.names))
         shown &= found
     rows = np.flatnonzero(shown)
+    if outcomes and how.column in outcomes.made:
+        return rows[np.argsort(outcomes.made[how.column][rows] * (-1 if how.descending else 1), kind="stable")]
     if how.column:
         cells = load_columns(frame, design, wanted_to_show(frame, [how.column]), progress)[how.column].cells
         return rows[np.lexsort(_sort_keys(cells.take(rows), how.descending))]

@@ -1,10 +1,12 @@
 """The vocabulary of the results: the names of metrics, rules and methods, which is all of them that a report needs."""
 
+import re
 from dataclasses import dataclass
+from typing import Any
 
 from fourfold.analysis.measure import Style
 from fourfold.stats.curve.auc import NEWCOMBE
-from fourfold.stats.curve.cutoffs import CHOSEN, FIXED, MAX_TIES, RULES
+from fourfold.stats.curve.cutoffs import CHOSEN, FIXED, MAX_TIES, PAYOFF, RULES, TOP, Cutoff, Request
 from fourfold.stats.table.evaluation import DIRICHLET, draws_for
 from fourfold.stats.table.metrics import ALL_METRICS, METRICS
 from fourfold.stats.table.proportions import PROPORTION_METHODS
@@ -18,8 +20,12 @@ __all__ = [
     "METRICS",
     "NEWCOMBE",
     "OTHER_FIGURES",
+    "PAYOFF",
     "PROPORTION_METHODS",
     "RULES",
+    "TOP",
+    "Cutoff",
+    "Request",
     "Term",
     "draws_for",
 ]
@@ -69,3 +75,14 @@ OTHER_FIGURES = {
                              "larger class.", _P, "p"),
 }
 # fmt: on
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+
+
+def key_for(name: str) -> str:
+    """The key of a figure that goes by this name, such as `sensitivity` for "recall"."""
+    named: dict[str, Any] = {**ALL_METRICS, **OTHER_FIGURES}
+    others = {_plain(other): key for key, term in named.items() for other in (term.name, *term.other_names.split(","))}
+    return name if name in named else (others | {"roc_auc": "auc"}).get(_plain(name), name)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fourfold.analysis import payoff
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.metrics import rate_keys
 from fourfold.stats.result import Floats, Numbers
@@ -19,7 +20,7 @@ def listed_metrics(c: Classifier) -> list[Metric]:
 
 
 def at_cutoffs(c: Classifier, cutoffs: Floats) -> dict[str, Numbers]:
-    """The four counts, then each metric with `_lower` and `_upper`."""
+    """The four counts, then each metric with `_lower` and `_upper`, the number called positive, and any payoff."""
     assert c.scored
     curve, level = c.scored.curve, c.settings.level
     counts, (per_positive, per_negative) = curve.counts_at(cutoffs), curve.worth
@@ -39,4 +40,7 @@ def at_cutoffs(c: Classifier, cutoffs: Floats) -> dict[str, Numbers]:
             x1, n1, x2, n2 = metric.ratio(effective)
             lower, upper = ratio_limits(x1, n1, x2, n2, level)
         found |= {metric.key: metric.values(counts), f"{metric.key}_lower": lower, f"{metric.key}_upper": upper}
+    found["called_positive"] = found["tp"] + found["fp"]
+    if c.settings.payoff and not c.settings.no_reference:
+        found["payoff"] = payoff.total(counts.floats(), c.settings.payoff, c.settings.prevalence) * (curve.unit or 1)
     return found

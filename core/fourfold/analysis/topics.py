@@ -9,13 +9,16 @@ from fourfold.analysis import (
     comparison,
     cutoff,
     folds,
+    formulas,
     metrics,
+    payoff,
     population,
     probabilities,
     ranking,
     studies,
     subgroups,
     validation,
+    zones,
 )
 from fourfold.analysis.measure import Measure
 from fourfold.analysis.results import Results
@@ -35,8 +38,13 @@ TOPICS = {
     "studies": Topic(lambda r: r.of_studies, studies.measures),
     "metrics": Topic(lambda r: True, metrics.measures),
     "cutoff": Topic(_has_scores, cutoff.measures),
+    "zones": Topic(
+        lambda r: any(c.scored and (c.scored.zones or c.scored.bands) for c in r.classifiers), zones.measures
+    ),
+    "payoff": Topic(lambda r: r.settings.payoff and not r.settings.no_reference and not r.of_studies, payoff.measures),
     "categories": Topic(lambda r: any(map(categories.is_rating, r.classifiers)), categories.measures),
     "ranking": Topic(lambda r: _has_scores(r) and not r.settings.no_reference, ranking.measures),
+    "formulas": Topic(lambda r: any(map(formulas.model_of, r.classifiers)), formulas.measures),
     "validation": Topic(lambda r: r.development, validation.measures),
     "folds": Topic(lambda r: r.project.source == "file" and r.project.design.fold, folds.measures),
     "compare": Topic(lambda r: len(r.classifiers) > 1 and not r.of_studies, comparison.measures),

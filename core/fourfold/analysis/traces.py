@@ -28,6 +28,15 @@ def roc(curve: Curve) -> Trace:
     return np.append(0, counts.fp / counts.negatives), np.append(0, counts.tp / counts.positives)
 
 
+def grey_stretch(column: Scored) -> Trace:
+    """The ROC curve from the rule-in cut-off to the rule-out one."""
+    assert column.zones
+    (low, high), curve, marks = (each.value for each in column.zones), column.curve, cutoffs(column)
+    between = marks[(marks * curve.sign < high * curve.sign) & (marks * curve.sign > low * curve.sign)]
+    counts = curve.counts_at(np.array([high, *between[:: len(between) // 150 + 1], low]))
+    return counts.fp / counts.negatives, counts.tp / counts.positives
+
+
 def roc_band(column: Scored, level: float) -> tuple[Floats, Floats, Floats]:
     """False positive rates, with the lower and the upper limit of sensitivity at each."""
     return BAND_FPR, *other_limits(column.curve, "specificity", 1 - BAND_FPR, level)

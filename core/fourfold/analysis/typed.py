@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from fourfold.analysis.cache import Requests, Store
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.results import Results
 from fourfold.project.project import Project
 from fourfold.project.typed import TypedTable
 from fourfold.reading.pasting.entering import review_of
+from fourfold.stats.curve.comparison import agreements
 from fourfold.stats.table.pooling import pool
 
 
@@ -47,9 +50,12 @@ def _of_pair(project: Project) -> Results:
     counts, overlaps = project.paired.counts(), project.paired.overlaps()
     if not counts or not overlaps:
         return Results(project)
-    names = _distinct([name.strip() or "Test" for name in project.paired.names])
-    tests = tuple(Classifier(index, names[index], counts[index], project.settings, colour=index) for index in (0, 1))
-    return Results(project, tests, overlaps=tuple({(0, 1): overlap} for overlap in overlaps))
+    names = _distinct([name.strip() or "Test" for name in project.paired.all_names])
+    tests = tuple(Classifier(at, names[at], own, project.settings, colour=at) for at, own in enumerate(counts))
+    calls, everyone = np.array(project.paired.calls), [np.ones(4, bool)] * len(tests)
+    return Results(
+        project, tests, overlaps=tuple(agreements(list(calls), everyone, np.array(side, float)) for side in overlaps)
+    )
 
 
 def _of_studies(project: Project, store: Store) -> Results:

@@ -106,6 +106,27 @@ class Grouping:
         return f"{self.grain.value} of {self.column}" if by_date else self.column
 
 
+class Joining(Enum):
+    """How a combination is made. Each is the name of an option."""
+
+    FORMULA = "combine"
+    ANY = "any"
+    ALL = "all"
+
+
+@dataclass(frozen=True)
+class Combination:
+    """A classifier that is fitted to columns, or that follows the calls of other classifiers."""
+
+    name: str
+    joining: Joining
+    members: tuple[str, ...]
+
+    @property
+    def written(self) -> str:
+        return f"{self.name}={'+'.join(self.members)}"
+
+
 @dataclass(frozen=True)
 class Correction:
     """`place` is the row's number, or its key in a table that has one. It applies only to a cell that holds `was`."""
@@ -146,11 +167,30 @@ class Design:
     """Of dates that can be read two ways."""
     kept: tuple[str, ...] = ()
     """Further columns to save with the project."""
+    combinations: tuple[Combination, ...] = ()
+
+    @property
+    def formulas(self) -> tuple[Combination, ...]:
+        return tuple(each for each in self.combinations if each.joining is Joining.FORMULA)
+
+    @property
+    def joint_calls(self) -> tuple[Combination, ...]:
+        return tuple(each for each in self.combinations if each.joining is not Joining.FORMULA)
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The columns that the formulas use."""
+        return tuple(dict.fromkeys(column for each in self.formulas for column in each.members))
+
+    @property
+    def scored(self) -> tuple[str, ...]:
+        """The classifiers that have a cut-off. They come first."""
+        return *self.scores, *(each.name for each in self.formulas)
 
     @property
     def classifiers(self) -> tuple[str, ...]:
-        """Their columns' names, which are their ids."""
-        return *self.scores, *self.predicted
+        """Their names, which are their ids."""
+        return *self.scored, *self.predicted, *(each.name for each in self.joint_calls)
 
     @property
     def label_columns(self) -> tuple[str, ...]:
@@ -163,6 +203,7 @@ class Design:
         named = (
             *self.label_columns,
             *self.scores,
+            *self.terms,
             self.count,
             self.subject,
             self.weight,
@@ -179,7 +220,7 @@ class Design:
     @property
     def selection(self) -> "Design":
         """The part that decides the rows in use and their scores."""
-        return replace(self, groupings=(), fold="", kept=())
+        return replace(self, groupings=(), fold="", kept=(), combinations=self.formulas)
 
     def values(self, role: Role, column: str, general: bool = True) -> list[str]:
         """Those that have this role in this column. `general` takes in those that were named for no column."""

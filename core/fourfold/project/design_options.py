@@ -7,22 +7,24 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from fourfold.errors import InputError
-from fourfold.limits import MAX_GROUPS
+from fourfold.limits import MAX_TERMS
 from fourfold.project.design import (
     DECIMALS,
     PER_SUBJECT,
+    Combination,
     Condition,
     Confidence,
     Correction,
     Design,
     Grain,
     Grouping,
+    Joining,
     Meaning,
     Operator,
     Order,
     Role,
 )
-from fourfold.project.parsing import parse_number
+from fourfold.project.parsing import parse_edges
 from fourfold.reading.spelling import key
 
 if TYPE_CHECKING:
@@ -94,14 +96,6 @@ def _validation(design: Design, text: str, frame: "Frame") -> Design:
     return replace(design, validation=_parsed_condition(text, frame, "split=test"))
 
 
-def parse_edges(text: str) -> tuple[float, ...]:
-    """The edges of bands, with commas between them, or semicolons where they have decimal commas."""
-    edges = tuple(sorted({parse_number(part) for part in text.split(";" if ";" in text else ",") if part.strip()}))
-    if not 0 < len(edges) < MAX_GROUPS:
-        raise InputError(f"Give 1 to {MAX_GROUPS - 1} edges, as in 40, 60.")
-    return edges
-
-
 def with_grouping(design: Design, grouping: Grouping) -> Design:
     """It takes the place of any other grouping by the same column."""
     groupings = {each.column: each for each in (*design.groupings, grouping)}
@@ -162,6 +156,58 @@ def _correction(design: Design, text: str, frame: "Frame") -> Design:
     return with_correction(design, frame, column, position, now)
 
 
+def named_members(text: str, known: Callable[[str], bool]) -> tuple[str, list[str]]:
+    """From `NAME=a+b`. A member's own name may hold a plus."""
+    name, equals, rest = text.partition("=")
+    if not equals or not name.strip():
+        raise InputError(f'"{text}" cannot be read. Write it as in panel=a+b.')
+    members, parts = [], rest.split("+")
+    while parts:
+        length = next((n for n in range(len(parts), 1, -1) if known("+".join(parts[:n]))), 1)
+        members.append("+".join(parts[:length]).strip())
+        parts = parts[length:]
+    return name.strip(), members
+
+
+def with_combination(design: Design, frame: "Frame", new: Combination, replacing: str = "") -> Design:
+    others = tuple(each for each in design.combinations if each.name != replacing)
+    if not new.name or "=" in new.name:
+        raise InputError("Give the combination a name, with no = in it.")
+    if frame.has(new.name) or key(new.name) in (key(each.name) for each in others):
+        raise InputError(f'"{new.name}" is already the name of a column or a classifier. Choose another.')
+    if repeated := [name for name in new.members if new.members.count(name) > 1]:
+        raise InputError(f'"{repeated[0]}" is in "{new.name}" twice.')
+    if design.truth in new.members:
+        raise InputError(f'"{design.truth}" is the truth, so it cannot be combined.')
+    if not 2 <= len(new.members) <= MAX_TERMS:
+        raise InputError(f"A combination takes 2 to {MAX_TERMS} columns.")
+    if not replacing:
+        return replace(design, combinations=(*others, new))
+    kept = (
+        replace(each, members=tuple(new.name if m == replacing else m for m in each.members))
+        for each in design.combinations
+    )
+    return replace(design, combinations=tuple(new if each.name == replacing else each for each in kept))
+
+
+def _combination(joining: Joining, design: Design, text: str, frame: "Frame") -> Design:
+    if joining is Joining.FORMULA:
+        name, members = named_members(text, frame.has)
+        return with_combination(design, frame, Combination(name, joining, tuple(map(frame.column_named, members))))
+    classifiers = {key(own): own for own in (*design.scored, *design.predicted)}
+    name, members = named_members(text, lambda own: key(own) in classifiers)
+    if unknown := [own for own in members if key(own) not in classifiers]:
+        raise InputError(f'"{unknown[0]}" is not a classifier. Name it with --score or --predicted too.')
+    return with_combination(design, frame, Combination(name, joining, tuple(classifiers[key(own)] for own in members)))
+
+
+def _of_combinations(joining: Joining, help: str) -> DesignOption:
+    def written(design: Design) -> Iterable[str]:
+        return (each.written for each in design.combinations if each.joining is joining)
+
+    return DesignOption("NAME=A+B", help, partial(_combination, joining), written)
+
+
 def _chosen(name: str, choices: dict[str, Any], design: Design, text: str, _: "Frame") -> Design:
     if text not in choices and text not in choices.values():
         raise InputError(f'"{text}" is not one of: {", ".join(choices)}.')
@@ -199,6 +245,9 @@ DESIGN_OPTIONS = {
     "exclude": _of_values(Role.EXCLUDE, "VALUE", "a label or missing-value code whose rows are left out"),
     "score": _of_columns("scores", "a classifier's scores"),
     "predicted": _of_columns("predicted", "a classifier's predicted labels"),
+    "combine": _of_combinations(Joining.FORMULA, "a classifier from these columns, by logistic regression"),
+    "any": _of_combinations(Joining.ANY, "positive if any of these classifiers calls it so"),
+    "all": _of_combinations(Joining.ALL, "positive if all of these classifiers call it so"),
     "count": _of_columns("count", "frequencies: how many subjects each row stands for", repeatable=False),
     "weight": _of_columns("weight", "sampling weights, which add no subjects", repeatable=False),
     "subject": _of_columns("subject", "whose each row is, where a subject has several", repeatable=False),
@@ -239,6 +288,11 @@ def without_column(design: Design, column: str) -> Design:
         predicted=tuple(name for name in design.predicted if name != column),
         meanings=tuple(meaning for meaning in design.meanings if meaning.column != column),
         orders=tuple(order for order in design.orders if order.column != column),
+        combinations=tuple(
+            each
+            for each in design.combinations
+            if each.name != column and (each.joining is Joining.FORMULA or column not in each.members)
+        ),
     )
 
 
@@ -270,4 +324,5 @@ def with_renamed(design: Design, old: str, new: str) -> Design:
         filters=each(design.filters),
         groupings=each(design.groupings),
         kept=tuple(map(renamed, design.kept)),
+        combinations=tuple(replace(own, members=tuple(map(renamed, own.members))) for own in design.combinations),
     )

@@ -3,14 +3,21 @@
 import math
 import re
 import unicodedata
+from dataclasses import replace
 from decimal import Decimal
+from typing import NamedTuple
 
-from fourfold.errors import InputError
-from fourfold.stats.curve.cutoffs import CHOSEN, FIXED, RULES, Request
+from fourfold.errors import InputError, Remedy
+from fourfold.limits import MAX_GROUPS
+from fourfold.stats.curve.cutoffs import CHOSEN, FIXED, PAYOFF, RULES, TOP, Request
 from fourfold.stats.curve.steps import PartialRange
 from fourfold.stats.table.counts import MAX_COUNT
 
 MAX_RESAMPLES = 100_000
+OTHER_NAMES = {"recall": "sensitivity", "precision": "ppv", "fpr": "specificity"}
+QUARTILES = "quartiles"
+NONE = "none"
+"""Stands for a score that has no zones or no bands, where others do."""
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,3})?|[+-]?inf(inity)?")
 
 
@@ -72,27 +79,87 @@ def parse_resamples(text: str) -> int:
     return resamples
 
 
+class Payoff(NamedTuple):
+    """The value of each outcome."""
+
+    tp: float
+    fn: float
+    fp: float
+    tn: float
+
+
+def parse_payoff(text: str) -> Payoff:
+    parts = text.split(";" if ";" in text else ",")
+    if len(parts) != len(Payoff._fields):
+        raise InputError("Give four values, for TP, FN, FP and TN, as in 90,-400,-170,5, with no thousands marks.")
+    return Payoff(*map(parse_value, parts))
+
+
+def parse_value(text: str) -> float:
+    if not abs(value := parse_number(text)) <= 1e15:
+        raise InputError("The value of an outcome must lie between −10^15 and 10^15.")
+    return value
+
+
+def _cost_ratio(payoff: Payoff | None) -> float:
+    if not payoff:
+        raise InputError("The best payoff needs the value of each outcome.", remedies=[Remedy("Give them", "payoff")])
+    if not (payoff.tp > payoff.fn and payoff.tn > payoff.fp):
+        raise InputError(
+            "For a best payoff, TP must be worth more than FN, and TN more than FP. Give costs a minus sign."
+        )
+    return (payoff.tp - payoff.fn) / (payoff.tn - payoff.fp)
+
+
+def _parse_value(text: str) -> Request:
+    plain = text.strip().replace("≥", ">=").replace("≤", "<=")
+    if not (signed := re.fullmatch(r"([<>])(=?)(.*)", plain)):
+        return Request(FIXED, parse_number(text))
+    number = parse_number(signed[3])
+    return Request(FIXED, number, sign=1 if signed[1] == ">" else -1, strict=not signed[2] and math.isfinite(number))
+
+
+def _parse_capacity(text: str, prevalence: float | None) -> Request:
+    if text.strip().endswith("%"):
+        return Request(TOP, parse_share(text, ends=True), prevalence, is_share=True)
+    try:
+        return Request(TOP, parse_count(text))
+    except InputError as error:
+        raise InputError("Give the most subjects to call as a whole number or a share, as in 500 or 5%.") from error
+
+
 def parse_cutoff(text: str, prevalence: float | None = None) -> Request:
-    """A number, `chosen:NUMBER`, a rule's key, or a rule's key with `:TARGET` or `:COST`."""
+    """A number with or without a sign, `chosen:NUMBER`, `top:N`, or a rule's key with any `:TARGET` or `:COST`.
+
+    The best payoff still lacks its cost, which `request_for` gives it.
+    """
     kind, colon, argument = text.strip().lower().partition(":")
     if kind == CHOSEN:
         return Request(CHOSEN, parse_number(argument))
-    if kind not in RULES:
+    if kind == TOP:
+        return _parse_capacity(argument, prevalence)
+    if not (rule := RULES.get(OTHER_NAMES.get(kind, kind))):
         if kind[:1].isalpha() and not kind.startswith("inf"):
-            raise InputError(f'"{text}" is not a cut-off. Give a number or one of: {", ".join(RULES)}.')
-        return Request(FIXED, parse_number(text))
-    rule = RULES[kind]
-    if bool(colon) != bool(rule.target or rule.takes_cost):
-        example = f"{kind}:0.9" if rule.target else f"{kind}:5" if rule.takes_cost else kind
-        raise InputError(f"Write this rule as in {example}.")
-    if rule.takes_cost:
-        cost = parse_number(argument)
-        if not 0 < cost < math.inf:
-            raise InputError("The cost of a false negative over that of a false positive must be above 0.")
-        return Request(kind, cost, prevalence)
-    return Request(
-        kind, parse_share(argument, ends=True) if rule.target else 0.0, prevalence if rule.by_prevalence else None
-    )
+            raise InputError(f'"{text}" is not a cut-off. Give a number or one of: {", ".join([*RULES, TOP])}.')
+        return _parse_value(text)
+    if bool(colon) != bool(rule.example):
+        raise InputError(f"Write this rule as in {kind}{':' * bool(rule.example)}{rule.example}.")
+    number = parse_share(argument, ends=True) if rule.target else parse_number(argument) if rule.takes_cost else 0.0
+    if rule.takes_cost and not 0 < number < math.inf:
+        raise InputError("The cost of a false negative over that of a false positive must be above 0.")
+    if kind == "fpr":
+        number = float(1 - Decimal(repr(number)))
+    return Request(OTHER_NAMES.get(kind, kind), number, prevalence if rule.by_prevalence else None)
+
+
+def request_for(text: str, prevalence: float | None, payoff: Payoff | None) -> Request:
+    request = parse_cutoff(text, prevalence)
+    return replace(request, number=_cost_ratio(payoff)) if request.kind == PAYOFF else request
+
+
+def parse_bands(text: str) -> tuple[float, ...]:
+    """The edges of bands of a score. There are none for `quartiles`, which the scores decide."""
+    return () if text.strip().lower() == QUARTILES else parse_edges(text)
 
 
 def parse_partial(text: str) -> PartialRange:
@@ -105,3 +172,11 @@ def parse_partial(text: str) -> PartialRange:
     if ends[1] - ends[0] < 1e-6:
         raise InputError("The range must run from a lower value to a higher one.")
     return PartialRange("specificity" if match[1] == "specificity" else "sensitivity", *ends)
+
+
+def parse_edges(text: str) -> tuple[float, ...]:
+    """The edges of bands, with commas between them, or semicolons where they have decimal commas."""
+    edges = tuple(sorted({parse_number(part) for part in text.split(";" if ";" in text else ",") if part.strip()}))
+    if not 0 < len(edges) < MAX_GROUPS:
+        raise InputError(f"Give 1 to {MAX_GROUPS - 1} edges, as in 40, 60.")
+    return edges

@@ -6,6 +6,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, Literal
 
 from fourfold.project.design import Design
+from fourfold.project.parsing import parse_cutoff
 from fourfold.project.settings import Settings
 from fourfold.project.typed import RATING, PairedTests, Pasted, Ratings, Studies, TypedTable
 
@@ -29,6 +30,10 @@ class Options:
     probabilities: bool = True
     """Whether scores that lie in 0 to 1 are taken as probabilities."""
     colour: int = 0
+    zones: tuple[str, str] | None = None
+    """The rule or the value of a rule-out cut-off, and that of a rule-in one."""
+    bands: str = ""
+    """As `parse_bands` reads them."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,7 @@ class Entered:
     """For the cut-off of each classifier that has none of its own."""
     settings: Settings = Settings()
     report: ReportOptions = ReportOptions()
+    requirements: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -105,13 +111,22 @@ class Project(Entered):
         known = {options.column: options for options in self.column_options}
         return tuple(known[column] for column in self.design.classifiers)
 
+    @property
+    def has_cutoff(self) -> bool:
+        """Whether the classifier in focus does."""
+        return self.source == "ratings" or (self.source == "file" and self.current < len(self.design.scored))
+
     def cutoff_of(self, index: int) -> str:
         return self.options[index].cutoff or self.rule
 
     @property
     def current(self) -> int:
         """`focus`, within the tables or classifiers that there are."""
-        typed: dict[Kind, Sized] = {"tables": self.tables, "paired": self.paired.names, "studies": self.studies.rows}
+        typed: dict[Kind, Sized] = {
+            "tables": self.tables,
+            "paired": self.paired.all_names,
+            "studies": self.studies.rows,
+        }
         return max(min(self.focus, len(typed[self.kind] if self.source == "counts" else self.options) - 1), 0)
 
     def with_settings(self, **changes: Any) -> "Project":
@@ -134,9 +149,16 @@ class Project(Entered):
 
     def with_cutoff(self, cutoff: str, own: bool = True) -> "Project":
         """For the classifier in focus. Unless it is its `own`, it is the rule of all that have none of theirs."""
+        if sign := parse_cutoff(cutoff or self.rule).sign:
+            return self.with_options(self.current, cutoff=cutoff, lower=sign < 0)
         if own:
             return self.with_options(self.current, cutoff=cutoff)
         return replace(self, rule=cutoff).with_options(self.current, cutoff="")
+
+    def with_direction(self, lower: bool) -> "Project":
+        """For the classifier in focus. A cut-off that was written with a sign turns with it."""
+        turned = self.options[self.current].cutoff.translate(str.maketrans("<>≤≥", "<<≤≤" if lower else ">>≥≥"))
+        return self.with_options(self.current, lower=lower, cutoff=turned)
 
     def with_table(self, table: TypedTable) -> "Project":
         """With the table in focus replaced."""

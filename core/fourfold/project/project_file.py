@@ -12,9 +12,10 @@ from fourfold.errors import InputError
 from fourfold.limits import MAX_CLASSIFIERS, MAX_STUDIES
 from fourfold.parallel import Progress, unwatched
 from fourfold.project import parsing
-from fourfold.project.design import DECIMALS, PER_SUBJECT, Grain
+from fourfold.project.design import DECIMALS, PER_SUBJECT, Grain, Joining
 from fourfold.project.origin import Origin
 from fourfold.project.project import Entered, Project
+from fourfold.project.requirements import parse_requirement
 from fourfold.project.settings import SETTINGS
 from fourfold.project.stored_table import StoredColumn, read_array, read_cells, require, write_array, write_cells
 from fourfold.project.typed import MAX_CATEGORIES
@@ -135,6 +136,18 @@ def _check(project: Project) -> None:
             setting.parse(setting.write(value))
     for cutoff in (project.rule, *(options.cutoff for options in (project.rating_options, *project.column_options))):
         parsing.parse_cutoff(cutoff or project.rule)
+    for options in (project.rating_options, *project.column_options):
+        parsing.parse_bands(options.bands or parsing.QUARTILES)
+        for cutoff in options.zones or ():
+            parsing.parse_cutoff(cutoff)
+    for text in project.requirements:
+        parse_requirement(text)
+    joined = {name for each in design.joint_calls for name in each.members}
+    require(
+        joined <= {*design.scored, *design.predicted} and all(each.members for each in design.combinations),
+        "combinations",
+    )
+    require(all(kind is not Joining.FORMULA for _, kind in project.paired.joint), "combinations")
 
 
 def _read(archive: zipfile.ZipFile, version: int, text: bytes, progress: Progress) -> Project:

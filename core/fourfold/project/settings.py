@@ -84,6 +84,10 @@ class Settings:
         False, "Specificity on the ROC plot's x-axis", "label the ROC plot's x-axis as specificity")
     no_reference: bool = _setting(
         False, "No reference standard", "the truth is only a comparator: report agreement")
+    payoff: parsing.Payoff | None = _setting(  # noqa: RUF009
+        None, "Value of TP, FN, FP, TN", "the value of each outcome, as TP,FN,FP,TN", read=parsing.parse_payoff,
+        write=lambda values: ",".join(map(exact, values)), hint="such as 90, -400, -170, 5",
+        report_key="outcome_values")
 # fmt: on
 
 

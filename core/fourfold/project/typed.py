@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Literal
 
 from fourfold.errors import InputError
+from fourfold.project.design import Joining
 from fourfold.project.parsing import parse_count
 from fourfold.project.published import Implied, implied, printed_share
 from fourfold.stats.curve.comparison import Agreement
@@ -131,6 +133,12 @@ class PairedTests:
 
     names: tuple[str, str] = ("Test A", "Test B")
     cells: tuple[str, ...] = ("",) * 8
+    joint: tuple[tuple[str, Joining], ...] = ()
+    """The name and the kind of each test that is made of the two."""
+
+    @property
+    def all_names(self) -> tuple[str, ...]:
+        return *self.names, *(name for name, _ in self.joint)
 
     def read(self) -> tuple[dict[str, int], dict[str, str]]:
         """The counts and the mistakes, by position."""
@@ -145,18 +153,20 @@ class PairedTests:
         counts = list(values.values())
         return None if problems or len(counts) < len(self.cells) else (Agreement(*counts[:4]), Agreement(*counts[4:]))
 
-    def counts(self) -> tuple[Counts, Counts] | None:
+    @property
+    def calls(self) -> list[tuple[bool, ...]]:
+        """For each test, whether it calls each of an `Agreement`'s four kinds of subject positive."""
+        joint = {Joining.ANY: (True, True, True, False), Joining.ALL: (True, False, False, False)}
+        return [(True, True, False, False), (True, False, True, False), *(joint[kind] for _, kind in self.joint)]
+
+    def counts(self) -> list[Counts] | None:
         if not (overlaps := self.overlaps()):
             return None
-        ill, well = overlaps
-        return (
-            Counts(
-                ill.both + ill.only_a, ill.only_b + ill.neither, well.both + well.only_a, well.only_b + well.neither
-            ),
-            Counts(
-                ill.both + ill.only_b, ill.only_a + ill.neither, well.both + well.only_b, well.only_a + well.neither
-            ),
-        )
+        found = []
+        for called in self.calls:
+            tp, fp = (sum(compress(side, called)) for side in overlaps)
+            found.append(Counts(tp, sum(overlaps[0]) - tp, fp, sum(overlaps[1]) - fp))
+        return found
 
 
 @dataclass(frozen=True)

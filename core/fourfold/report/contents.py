@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.measure import Measure
+from fourfold.analysis.requirements import judged
 from fourfold.analysis.results import Results
 from fourfold.analysis.topics import TOPICS
 from fourfold.project.project import ReportOptions
@@ -15,16 +16,20 @@ from fourfold.report.sections import (
     compare,
     cutoff,
     folds,
+    formulas,
     overview,
+    payoff,
     population,
     probabilities,
     provenance,
     ranking,
+    requirements,
     roc,
     rows,
     studies,
     subgroups,
     validation,
+    zones,
 )
 from fourfold.report.wording.methods import methods
 from fourfold.report.wording.notices import notices
@@ -48,8 +53,11 @@ SECTIONS = {
     "studies": Section("Studies", studies.blocks, studies.statements),
     "metrics": Section("Metrics", overview.blocks),
     "cutoff": Section("Cut-off", cutoff.blocks, cutoff.statements),
+    "zones": Section("Zones", zones.blocks, zones.statements),
+    "payoff": Section("Payoff", payoff.blocks),
     "categories": Section("Categories", categories.blocks),
     "ranking": Section("Precision-recall", ranking.blocks),
+    "formulas": Section("Formula", formulas.blocks, formulas.statements),
     "validation": Section("Validation", validation.blocks, validation.statements),
     "folds": Section("Folds", folds.blocks),
     "compare": Section("Compare", compare.blocks, compare.statements),
@@ -72,6 +80,7 @@ class Report:
     opening: tuple[list[Table], Table, Figure]
     parts: dict[str, tuple[str, list[Block]]]
     """Each section's title and blocks, by key."""
+    requirements: Table | None
 
     @property
     def default_title(self) -> str:
@@ -116,4 +125,5 @@ def build_report(results: Results) -> Report:
     parts["methods"] = "Methods", [Note("", methods(results))]
     parts["settings"] = "To reproduce this report", provenance.blocks(results)
     filled = {key: part for key, part in parts.items() if part[1]}
-    return Report(results, results.project.report, summary(results), _opening(results), filled)
+    criteria = requirements.table(results, verdicts) if (verdicts := judged(results)) else None
+    return Report(results, results.project.report, summary(results), _opening(results), filled, criteria)

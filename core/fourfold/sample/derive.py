@@ -11,7 +11,7 @@ from fourfold.parallel import Progress, unwatched
 from fourfold.project.design import Design, Role
 from fourfold.reading.frame import Frame, Wanted
 from fourfold.reading.spelling import UNCALCULATED, key
-from fourfold.sample import confidence, filters, subjects
+from fourfold.sample import combining, confidence, filters, subjects
 from fourfold.sample.account import Account
 from fourfold.sample.column import Column, load_columns
 from fourfold.sample.labels import Labels, Roles, assign
@@ -20,6 +20,7 @@ from fourfold.sample.numbers import Numbers, as_number, read_numbers, uncalculat
 from fourfold.sample.sample import Marker, Mask, Sample, amount_left_out, reasons_left_out
 from fourfold.sample.weights import frequencies, sampling_weights
 from fourfold.sentences import counted, exact, quoted
+from fourfold.stats.regression.combination import Term
 from fourfold.stats.result import Floats
 
 CODES = {Role.POSITIVE: 1, Role.NEGATIVE: 0, Role.EXCLUDE: -2, None: -3}
@@ -40,7 +41,7 @@ class Derivation:
 def wanted_for(frame: Frame, design: Design) -> Wanted:
     """The columns that decide the sample. One that is used both as numbers and as text is loaded as text."""
     conditions = (*design.filters, *filter(None, [design.validation]))
-    numeric = {*design.scores, design.count, design.weight}
+    numeric = {*design.scores, *design.terms, design.count, design.weight}
     numeric |= {each.column for each in conditions if filters.is_numeric(each)}
     spelled = {*design.label_columns, *(order.column for order in design.orders)}
     spelled |= {each.column for each in conditions if not filters.is_numeric(each)}
@@ -54,6 +55,8 @@ def _check_columns(design: Design) -> None:
         raise InputError(f'"{repeated[0]}" is chosen twice. Give each column one use.')
     if not design.truth:
         raise InputError("Which column holds the truth?", remedies=[Remedy("Choose it", "truth")])
+    if design.truth in design.terms:
+        raise InputError(f'"{design.truth}" is the truth, so it cannot be combined.')
     if design.count and design.weight:
         raise InputError("A row has either a frequency or a sampling weight. Give one of the two.")
     if design.subject and design.independent:
@@ -69,6 +72,7 @@ class _Deriver:
         self.notices: list[str] = []
         self.any_excluded = False
         self.validating: Mask | None = None
+        self.terms: dict[str, list[Term]] = {}
 
     def _missing(self, name: str, rows: Mask) -> Gaps:
         declared = [(f'"{name}" is {phrase}', own) for phrase, own in self.columns[name].absences().items()]
@@ -83,7 +87,13 @@ class _Deriver:
         design = self.design
         for reason, rows in filters.failing(self.columns, design, self.account.in_use):
             self.account.leave_out(reason, rows)
-        for name in self.columns.keys() - {*design.label_columns, *design.scores, design.count, design.weight}:
+        for name in self.columns.keys() - {
+            *design.label_columns,
+            *design.scores,
+            *design.terms,
+            design.count,
+            design.weight,
+        }:
             for value in design.values(Role.EXCLUDE, name, general=False):
                 rows = filters.holding(self.columns[name], [value])
                 self.any_excluded |= bool(rows.any())
@@ -243,7 +253,29 @@ class _Deriver:
             if values is not numbers.values:
                 gaps.append((f'the call that "{name}" belongs to is missing', np.isnan(values)))
             scores[name] = replace(numbers, values=values), gaps
+        gaps_of = {name: self._read_terms(name, scores.get(name)) for name in design.terms}
+        for formula in design.formulas:
+            # Until it is fitted, its scores say only which rows have every column.
+            known = sum(np.where(np.isnan(self.terms[name][0].values), np.nan, 0) for name in formula.members)
+            scores[formula.name] = (
+                Numbers(np.asarray(known)),
+                [gap for name in formula.members for gap in gaps_of[name]],
+            )
         return scores | {name: calls[name] for name in design.predicted}
+
+    def _read_terms(self, name: str, as_score: tuple[Numbers, Gaps] | None) -> Gaps:
+        """A column for the formulas."""
+        design, within, column = self.design, self.account.in_use, self.columns[name]
+        if not as_score and combining.holds_words(column, design):
+            self.terms[name] = combining.indicators(column, design, within)
+            return self._missing(name, np.isnan(self.terms[name][0].values))
+        numbers, gaps = as_score or self.numbers(name, within, design.values(Role.EXCLUDE, name))
+        if not as_score and not design.order_of(name):
+            self._refuse_codes(name, numbers.values, within)
+        if numbers.below is not None or numbers.above is not None:
+            self.notices.append(f'In a formula, the values of "{name}" beyond a detection limit count as that limit.')
+        self.terms[name] = [Term(name, numbers.values)]
+        return gaps
 
     def weights(self) -> tuple[Floats | None, float, Gaps]:
         """Frequencies, or sampling weights with their unit."""
@@ -351,8 +383,13 @@ def _require_both_classes(sample: Sample, rows: str = "data") -> None:
             raise InputError(f"{subject} no {' and no '.join(lacking)}{lost or ''}. Both classes are needed.")
 
 
-def derive(frame: Frame, design: Design, progress: Progress = unwatched, lower: Collection[str] = ()) -> Derivation:
-    """`lower` names the scores whose low values mean positive, which matters only where each subject counts once."""
+def derive(
+    frame: Frame, design: Design, progress: Progress = unwatched, lower: Collection[str] = (), seed: int = 1
+) -> Derivation:
+    """`lower` names the scores whose low values mean positive, which matters only where each subject counts once.
+
+    `seed` deals the folds of a combined marker.
+    """
     found = Derivation()
     try:
         _check_columns(design)
@@ -364,6 +401,7 @@ def derive(frame: Frame, design: Design, progress: Progress = unwatched, lower: 
         deriver.assign_labels()
         deriver.refuse_unknown_labels()
         _require_both_classes(sample := deriver.sample())
+        sample = combining.with_formulas(sample, design, deriver.terms, seed, progress)
         if design.per_subject:
             _require_both_classes(sample := subjects.once_each(sample, design, lower), "subjects")
         found.sample = sample

@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from fourfold.project.design import Correction, Grouping
+from fourfold.project.design import Combination, Correction, Grouping
 from fourfold.project.origin import LeftOut, Origin
 from fourfold.sentences import counted, exact
 from fourfold.stats.dependence.clusters import Clusters, Indices
+from fourfold.stats.regression.combination import Model
 from fourfold.stats.result import Floats
 
 Mask = NDArray[np.bool_]
@@ -36,6 +37,9 @@ class Marker:
     """The names of scores 1, 2, 3…"""
     complete: bool = True
     """Whether it has a result in every row in use."""
+    model: Model | None = field(default=None, compare=False)
+    """Of a combined marker, whose scores are its probabilities."""
+    joint: Combination | None = None
 
     def spelled(self, value: float) -> str:
         """An observed score, as the user's data spell it."""

@@ -11,7 +11,7 @@ from fourfold_app.design.classifiers import Classifiers
 from fourfold_app.design.labels import LabelsEditor
 from fourfold_app.design.study import StudyDesign
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import ElidedLabel, button, label, link, plain, tool, tooltip
+from fourfold_app.widgets.controls import ElidedLabel, button, drop_down, label, link, plain, tool, tooltip
 from fourfold_app.widgets.layouts import STRETCH, column, form, holding, row
 from fourfold_app.window.file_actions import FileCommands
 
@@ -25,11 +25,7 @@ class DataPanel(QWidget):
         self._empty = holding(column(hint, button("Open a file…", files.choose_file), others, spacing=10))
         self._name, self.account = ElidedLabel(bold=True), label(tone="faint")
         self._name.setMinimumWidth(60)
-        self.more = tool(
-            "dots-three",
-            "Reload, join or lay out the file",
-            lambda: self.menu().popup(self.more.mapToGlobal(self.more.rect().bottomLeft())),
-        )
+        self.more = tool("dots-three", "Reload, join or lay out the file", lambda: drop_down(self.menu(), self.more))
         self.truth = button("", lambda: LabelsEditor(document, self.truth))
         self.truth.setAccessibleName("Truth and positive class")
         self.truth.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

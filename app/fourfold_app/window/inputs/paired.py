@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
+from fourfold.project.design import Joining
 from fourfold.project.project import Project
 from fourfold.report.sections.compare import overlap_names
 from fourfold.report.sections.overview import axis_names
@@ -15,6 +16,7 @@ from fourfold_app.widgets.fields import text_entry
 from fourfold_app.widgets.layouts import column, form, row
 
 ROWS = 4
+JOINT = {Joining.ANY: "Either positive", Joining.ALL: "Both positive"}
 
 
 class PairedPanel(QWidget):
@@ -43,9 +45,17 @@ class PairedPanel(QWidget):
             grid.setColumnStretch(at, share)
         self.problem = label(wrap=True, tone="error")
         self.shown = choice("Test in the headline", (), lambda at: document.edit(replace(document.project, focus=at)))
-        self.setLayout(
-            column(row(label("Tests"), *self.names), grid, self.problem, form(("Show", self.shown)), spacing=8)
-        )
+        self.joint = {kind: QCheckBox(name) for kind, name in JOINT.items()}
+        for box in self.joint.values():
+            box.clicked.connect(self._join)
+        choices = form(("Also", column(*self.joint.values(), spacing=2)), ("Show", self.shown))
+        self.setLayout(column(row(label("Tests"), *self.names), grid, self.problem, choices, spacing=8))
+
+    def _join(self) -> None:
+        project = self._document.project
+        names = JOINT | {kind: name for name, kind in project.paired.joint}
+        joint = tuple((names[kind], kind) for kind, box in self.joint.items() if box.isChecked())
+        self._document.edit(replace(project, paired=replace(project.paired, joint=joint)))
 
     def _renamed(self, at: int, text: str) -> Project:
         project = self._document.project
@@ -76,5 +86,7 @@ class PairedPanel(QWidget):
         show_text(
             self.problem, "\n".join(f"{self.cells[int(at)].accessibleName()}: {text}" for at, text in problems.items())
         )
-        set_options(self.shown, ((name, at) for at, name in enumerate(paired.names)))
+        set_options(self.shown, ((name, at) for at, name in enumerate(paired.all_names)))
+        for kind, box in self.joint.items():
+            box.setChecked(any(own is kind for _, own in paired.joint))
         select(self.shown, project.current)

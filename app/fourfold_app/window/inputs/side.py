@@ -14,6 +14,7 @@ from fourfold_app.window.inputs.cutoff import CutoffPanel
 from fourfold_app.window.inputs.data import DataPanel
 from fourfold_app.window.inputs.grid import CountsGrid
 from fourfold_app.window.inputs.ratings import RatingsPanel
+from fourfold_app.window.inputs.requirements import RequirementsPanel
 from fourfold_app.window.inputs.settings import SettingsPanel
 
 SOURCES: dict[Source, str] = {"counts": "&Counts", "ratings": "&Ratings", "file": "&Data"}
@@ -36,6 +37,7 @@ class Inputs(QFrame):
             DataPanel(document, files),
         )
         self.cutoff, self.settings = CutoffPanel(document), SettingsPanel(document)
+        self.requirements = RequirementsPanel(document)
         self.matrix = CountsGrid(document.rows_wanted.emit)
         self.setLayout(
             column(
@@ -45,6 +47,7 @@ class Inputs(QFrame):
                 self.data,
                 self.cutoff,
                 self.matrix,
+                self.requirements,
                 self.settings,
                 STRETCH,
                 margin=12,
@@ -82,4 +85,5 @@ class Inputs(QFrame):
         self.matrix.setVisible(shown := results.project.source == "file" and bool(results.project.frame))
         if shown:
             self.matrix.show_table(results, results.focus.counts if results.classifiers else None)
+        self.requirements.refresh()
         self.settings.refresh()

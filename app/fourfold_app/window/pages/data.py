@@ -127,6 +127,11 @@ class DataPage(Page):
         if frame is not self._frame or design.corrections != self._design.corrections:
             self._take_table(frame, design)
         self._frame, self._design, self._outcomes = frame, design, Outcomes.of(analysis)
+        if self._how.column and self._how.column not in (
+            *frame.names,
+            *(self._outcomes.made if self._outcomes else ()),
+        ):
+            self._how = replace(self._how, column=None)
         origin = frame.origin
         self.find_file.setVisible(not frame.files and not origin.typed)
         self.find_file.setText(
@@ -148,8 +153,6 @@ class DataPage(Page):
         self._columns = {name: with_corrections(frame, design, name, cells) for name, cells in loaded if cells}
         if not self._columns:
             self._want(frame.names[0])
-        if self._how.column and self._how.column not in frame.names:
-            self._how = replace(self._how, column=None)
 
     def _want(self, name: str) -> None:
         if not self._problem:
@@ -181,7 +184,12 @@ class DataPage(Page):
         frame, design, outcomes = self._frame, self._design, self._outcomes
         if not frame:
             return
-        basis = frame, how, design.corrections, outcomes if how.follows_the_cutoff else None
+        basis = (
+            frame,
+            how,
+            design.corrections,
+            outcomes if how.follows_the_cutoff or how.column not in (None, *frame.names) else None,
+        )
         if basis != self._ordered_by:
             if self._ordering:
                 self._ordering.cancel()
@@ -219,14 +227,14 @@ class DataPage(Page):
         self.model.uses = uses_of(self._design)
         self.model.show(rows)
         afresh = earlier is None or earlier.headings != rows.headings or earlier.order is not rows.order
-        self._fit(rows, self._frame.names if afresh else fitted)
+        self._fit(rows, rows.headings[1:] if afresh else fitted)
         self.card.set_title(self._title(rows))
         select(self.showing, how.showing.name)
         self.showing.setEnabled(bool(self._outcomes))
         header.setSortIndicatorShown(how.column is not None)
         if how.column is not None:
             order = Qt.SortOrder.DescendingOrder if how.descending else Qt.SortOrder.AscendingOrder
-            header.setSortIndicator(0 if how.column == OUTCOME else self._frame.names.index(how.column) + 1, order)
+            header.setSortIndicator(0 if how.column == OUTCOME else rows.headings.index(how.column, 1), order)
         for view in (self.grid, header, self.grid.verticalHeader()):
             view.viewport().update()
         self._edit_wanted_cell()
@@ -238,9 +246,9 @@ class DataPage(Page):
             self.grid.fontMetrics().horizontalAdvance(f"{len(rows.frame.rows)}00") + 8
         )
         for name in names[:60]:
-            texts = rows.cells[name].texts(first) if name in rows.cells else []
+            texts = cells.texts(first) if (cells := rows.column(name)) else []
             self.grid.fit_column(
-                rows.frame.names.index(name) + 1,
+                rows.headings.index(name, 1),
                 [f"{name} · frequency" if name in self.model.uses else f"{name}    ", *texts],
             )
 
@@ -249,8 +257,8 @@ class DataPage(Page):
 
     def sort_by(self, section: int) -> None:
         """Upward, then downward, then as before."""
-        assert self._frame
-        name, how = self._frame.names[section - 1] if section else OUTCOME, self._how
+        assert self.model.rows is not None
+        name, how = self.model.rows.headings[section] if section else OUTCOME, self._how
         if name == how.column and how.descending:
             self._browse(column=None, descending=False)
         else:
@@ -272,7 +280,7 @@ class DataPage(Page):
             self.grid.edit(index)
 
     def _open_menu(self, place: QPoint) -> None:
-        if self._frame and (section := self.grid.columnAt(place.x())) > 0:
+        if self._frame and 0 < (section := self.grid.columnAt(place.x())) <= len(self._frame.names):
             menu = data_edits.column_menu(self.document, self.card.title, self._frame.names[section - 1])
             menu.addAction("Sort by it", partial(self.sort_by, section))
             menu.popup(self.grid.viewport().mapToGlobal(place))
@@ -288,7 +296,7 @@ class DataPage(Page):
 
     def _write(self, block: list[list[str]]) -> None:
         rows, columns = self._selected()
-        if not self._frame or not block or not rows or not columns[0]:
+        if not self._frame or not block or not rows or not 0 < columns[0] <= len(self._frame.names):
             return
         lines = range(
             rows[0], rows[0] + len(block) if self._order is None else min(rows[0] + len(block), len(self._order))

@@ -72,7 +72,7 @@ class DataModel(QAbstractTableModel):
             return list(map(str, self.rows.frame.numbers_in_file(positions).tolist()))
         if column == 0:
             return self.rows.outcome_texts(positions)
-        if (cells := self.rows.cells.get(self._headings[column])) is None:
+        if (cells := self.rows.column(self._headings[column])) is None:
             self.column_wanted.emit(self._headings[column])
             return ["…"] * len(positions)
         return cells.texts(positions)

@@ -9,14 +9,16 @@ from PySide6.QtWidgets import QFrame, QWidget
 from fourfold.analysis import metrics, studies
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.cutoff import corrected_rates
+from fourfold.analysis.requirements import Verdict
 from fourfold.analysis.results import Results
+from fourfold.report.sections import requirements
 from fourfold.report.sections.studies import noun
 from fourfold.report.wording import display
 from fourfold.report.wording.notices import Notice
 from fourfold.report.wording.summary import subject_line
 from fourfold.sentences import percent
 from fourfold.stats.result import Result
-from fourfold_app.widgets.controls import ElidedLabel, link, looking
+from fourfold_app.widgets.controls import ElidedLabel, change_look, link, looking, tooltip
 from fourfold_app.widgets.layouts import column, row
 from fourfold_app.widgets.shield import shielded
 from fourfold_app.widgets.theme import current_inks
@@ -75,16 +77,41 @@ def _remarks(c: Classifier) -> dict[str, str]:
     return {key: f"corrected: {text}" for key, text in corrected.items()}
 
 
+def _verdict_line(verdicts: list[Verdict]) -> tuple[str, str]:
+    """The words and the look of the badge."""
+    outcomes = list(map(requirements.outcome, verdicts))
+    if "…" in outcomes:
+        return "Requirements…", "link"
+    if missed := outcomes.count("Not met"):
+        return (
+            f"{missed} of {len(verdicts)} requirements not met" if len(verdicts) > 1 else "Requirement not met"
+        ), "missed"
+    return (f"All {len(verdicts)} requirements met" if len(verdicts) > 1 else "Requirement met"), "met"
+
+
 class Headline(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, show_verdicts: Callable[[], object]) -> None:
         super().__init__()
         self.tiles = [Tile() for _ in range(5)]
         self.subject = ElidedLabel(tone="faint")
-        self.setLayout(layout := column(self.subject, row(*self.tiles, spacing=8), spacing=4))
+        self.badge = link("", show_verdicts)
+        top = row(self.subject, self.badge)
+        top.setStretch(0, 1)
+        top.addStrut(self.badge.sizeHint().height())
+        self.setLayout(layout := column(top, row(*self.tiles, spacing=8), spacing=4))
         layout.setContentsMargins(6, 0, 6, 0)
 
-    def refresh(self, results: Results) -> None:
+    def _show_verdicts(self, results: Results, verdicts: list[Verdict]) -> None:
+        self.badge.setVisible(bool(verdicts))
+        if verdicts:
+            text, look = _verdict_line(verdicts)
+            self.badge.setText(text)
+            self.badge.setToolTip(tooltip("\n".join(requirements.sentence(results, each) for each in verdicts[:20])))
+            change_look(self.badge, look)
+
+    def refresh(self, results: Results, verdicts: list[Verdict]) -> None:
         c = results.focus
+        self._show_verdicts(results, verdicts)
         self.subject.setText(f"Pooled over {noun(results)}" if results.pooling else subject_line(results, c))
         measures, level, remarks = studies.leading_figures(results), percent(c.settings.level), _remarks(c)
         for position, tile in enumerate(self.tiles):

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
+import numpy as np
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
+from fourfold.analysis.requirements import judged
 from fourfold.analysis.results import Results
 from fourfold.analysis.topics import TOPICS
 from fourfold.report.blocks import Block, Note, Table
 from fourfold.report.contents import SECTIONS
 from fourfold.report.figure import Figure
+from fourfold.report.sections import requirements
 from fourfold.report.wording.command import command
 from fourfold.report.wording.methods import methods
 from fourfold.report.wording.notices import notices
@@ -25,12 +28,15 @@ from fourfold_app.window.dialogs.image import ImageDialog
 from fourfold_app.window.inputs.settings import SettingField
 
 PLOTS_ACROSS = 3
+MAIN = 2
 
 
 class Page(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
+        self._held: int | None = None
+        """Which cut-off is being dragged: rule-out, rule-in, or `MAIN`."""
 
     def refresh(self, analysis: Results) -> None:
         raise NotImplementedError
@@ -46,18 +52,37 @@ class Page(QWidget):
 
     def plot(self) -> PlotView:
         """A plot that moves the cut-off."""
-        view, document = PlotView(lambda figure: ImageDialog(self.document, figure).open()), self.document
+        view = PlotView(lambda figure: ImageDialog(self.document, figure).open())
         view.clicked.connect(self._click)
-        view.dragged.connect(lambda value: document.pick_cutoff(value, DRAG))
-        view.released.connect(document.end_gesture)
+        view.dragged.connect(self._drag)
+        view.released.connect(self._release_cutoff)
         view.stepped.connect(self._step)
         return view
 
     def _click(self, cutoff: float) -> None:
         """A value that the user specified gives way only to a drag."""
         shown = self.document.shown
-        if shown and shown.focus.scored and shown.focus.scored.data_driven:
+        if shown and shown.focus.scored and shown.focus.scored.data_driven and self._nearest(cutoff) == MAIN:
+            self._drag(cutoff)
+
+    def _nearest(self, cutoff: float) -> int:
+        """By how many subjects lie between, which holds on any plot."""
+        if not (shown := self.document.shown) or not (column := shown.focus.scored) or not column.zones:
+            return MAIN
+        counts = column.curve.counts_at(np.array([*(each.value for each in column.zones), column.cutoff.value, cutoff]))
+        places = counts.tp / counts.positives + counts.fp / counts.negatives
+        return int(np.abs(places[:-1] - places[-1]).argmin())
+
+    def _drag(self, cutoff: float) -> None:
+        self._held = self._nearest(cutoff) if self._held is None else self._held
+        if self._held == MAIN:
             self.document.pick_cutoff(cutoff, DRAG)
+        else:
+            self.document.pick_zone(self._held, cutoff, DRAG)
+
+    def _release_cutoff(self) -> None:
+        self._held = None
+        self.document.end_gesture()
 
     def _step(self, forward: bool, along_curve: bool) -> None:
         # Along a curve, up and right call more subjects positive.
@@ -162,6 +187,7 @@ class PopulationPage(BlocksPage):
 def summary_blocks(analysis: Results) -> list[Block]:
     said = "\n".join(notice.text for notice in notices(analysis, (analysis.focus,)))
     return [
+        *([requirements.table(analysis, verdicts)] if (verdicts := judged(analysis)) else []),
         Note("Summary", summary(analysis)),
         *[Note("Notices", said)] * bool(said),
         *(SECTIONS["rows"].blocks(analysis, (analysis.focus,)) if TOPICS["rows"].applies(analysis) else ()),

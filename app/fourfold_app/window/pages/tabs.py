@@ -108,7 +108,11 @@ class ResultsPane(QWidget):
             )
         )
         self._empty = holding(column(STRETCH, self.prompt, self._offers, STRETCH, STRETCH, spacing=18))
-        self.headline, self.notices, self.question = Headline(), Notices(self._remedy), Question(document)
+        self.headline, self.notices, self.question = (
+            Headline(partial(self.show_tab, "summary")),
+            Notices(self._remedy),
+            Question(document),
+        )
         self.bar = looking(configured(QTabBar(expanding=False, drawBase=False), accessibleName="Results"), "pages")
         for tab in TABS.values():
             self.bar.addTab(tab.title)
@@ -185,7 +189,7 @@ class ResultsPane(QWidget):
     def _remedy(self, remedy: str) -> None:
         project = self._document.project
         if remedy == "flip":
-            self._document.edit(project.with_options(project.current, lower=not project.options[project.current].lower))
+            self._document.edit(project.with_direction(not project.options[project.current].lower))
         elif remedy == "rows":
             self._show_rows("left_out")
         else:
@@ -234,7 +238,7 @@ class ResultsPane(QWidget):
         self.notices.refresh(notices(shown, (shown.focus,)) if shown else [])
         self._top.setCurrentIndex(0 if shown else 1)
         if shown:
-            self.headline.refresh(shown)
+            self.headline.refresh(shown, document.verdicts())
             self._show_tabs([key for key, tab in TABS.items() if tab.applies(shown)])
         elif only_data:
             self.question.show_error(current.problem or InputError("Analysing…"))

@@ -68,7 +68,7 @@ def overlap_names(a: str, b: str) -> tuple[str, ...]:
 
 def _overlaps(results: Results) -> Table:
     assert results.overlaps
-    names = overlap_names(*(c.name for c in results.classifiers))
+    names = overlap_names(*(c.name for c in results.classifiers[:2]))
     lines = zip(names, *(side[0, 1] for side in results.overlaps), strict=True)
     rows = tuple(Row((name, *(f"{count:,}" for count in counts))) for name, *counts in lines)
     return Table("Who tested positive", ("", *class_headings(results)), "lrr", rows)

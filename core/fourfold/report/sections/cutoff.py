@@ -8,25 +8,35 @@ from fourfold.analysis.cutoff import corrected_rates, value
 from fourfold.analysis.measure import Measure, stated
 from fourfold.analysis.population import at_prevalence
 from fourfold.analysis.results import Results
-from fourfold.analysis.terms import CHOSEN, FIXED, MAX_TIES, RULES
+from fourfold.analysis.terms import CHOSEN, FIXED, MAX_TIES, RULES, TOP, Request
 from fourfold.report.blocks import Block, Row, Table, results_table
 from fourfold.report.sections import overview
 from fourfold.report.sections.distributions import by_cutoff_figure, distribution_figure
 from fourfold.report.sections.roc import roc_figure
 from fourfold.report.wording import display
-from fourfold.sentences import listed, percent
+from fourfold.sentences import amount, listed, percent
 
 LISTED_TIES = 8
 
 
+def _capacity(request: Request) -> str:
+    return percent(request.number) if request.is_share else amount(request.number)
+
+
 def origin(column: Scored) -> str:
     """How the cut-off came about, as a phrase."""
-    request = column.cutoff.request
+    return origin_of(column.cutoff.request, validated=bool(column.chosen_on))
+
+
+def origin_of(request: Request, validated: bool) -> str:
     if request.kind == FIXED:
         return "specified by the user"
     if request.kind == CHOSEN:
         return "chosen on these data by inspection"
-    rule, chosen = RULES[request.kind], f"chosen on {'the development rows' if column.chosen_on else 'these data'}"
+    chosen = f"chosen on {'the development rows' if validated else 'these data'}"
+    if request.kind == TOP:
+        return f"{chosen} to call at most {_capacity(request)} positive{display.at_prevalence(request.prevalence)}"
+    rule = RULES[request.kind]
     if rule.target:
         return (
             f"{chosen} for a {display.lowered(rule.name.removeprefix('Target '))} of at least "
@@ -43,6 +53,8 @@ def origin(column: Scored) -> str:
 def rule_name(column: Scored) -> str:
     """How the cut-off came about, in a few words."""
     request = column.cutoff.request
+    if request.kind == TOP:
+        return f"Top {_capacity(request)}"
     if not (rule := RULES.get(request.kind)):
         return "Specified" if request.kind == FIXED else "Picked by hand"
     return rule.name + (f" {percent(request.number)}" if rule.target else f", {request.number:g}:1" * rule.takes_cost)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fourfold.analysis import metrics, traces
+from fourfold.analysis import metrics, payoff, traces
 from fourfold.analysis.classifier import Classifier, Scored
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import ALL_METRICS
@@ -73,9 +73,19 @@ def _dots(x: Floats, span: float) -> tuple[Floats, Floats]:
     return x, offset * min(0.09, 0.42 / max(np.abs(offset).max(), 1))
 
 
-def _cursor(column: Scored, scale: _Scale, low: float) -> Layer:
+def _cursor(column: Scored, scale: _Scale, low: float, high: float = 1.05) -> Layer:
     x = scale.place(column.cutoff.value)
-    return Layer("line", (x, x), (low, 1.05), "ink", size=1.6, moving=True)
+    return Layer("line", (x, x), (low, high), "ink", size=1.6, moving=True)
+
+
+def _grey_zone(column: Scored, scale: _Scale, low: float, high: float = 1.05) -> list[Layer]:
+    if not column.zones:
+        return []
+    left, right = (scale.place(each.value) for each in column.zones)
+    return [
+        Layer("area", (left, left, right, right), (low, high, high, low), "faint", "Grey zone", 0.22, moving=True),
+        *(Layer("dashed", (x, x), (low, high), "ink", size=1.2, moving=True) for x in (left, right)),
+    ]
 
 
 def distribution_figure(results: Results, c: Classifier) -> Figure:
@@ -109,7 +119,7 @@ def distribution_figure(results: Results, c: Classifier) -> Figure:
         f"{caption} The line is the cut-off, {display.rule(column)}.",
         scale.axis(c.name, bars),
         Axis(overview.axis_names(results.project)[0], -1.05, 1.05, ticks=((0.5, positive), (-0.5, negative))),
-        (*layers, _cursor(column, scale, -1.05)),
+        (*layers, *_grey_zone(column, scale, -1.05), _cursor(column, scale, -1.05)),
         probe=probe(c, scale.place(traces.cutoffs(column)), None),
     )
 
@@ -132,6 +142,24 @@ def by_cutoff_figure(results: Results, c: Classifier) -> Figure:
         f"The upright line is the cut-off, {display.rule(c.scored)}.",
         scale.axis(f"Cut-off on {c.name}", _bars(c.scored, scale)),
         Axis("", percent=True),
-        (*layers, _cursor(c.scored, scale, -0.05)),
+        (*layers, *_grey_zone(c.scored, scale, -0.05), _cursor(c.scored, scale, -0.05)),
         probe=probe(c, x, None),
     )
+
+
+def payoff_figure(results: Results, c: Classifier) -> Figure:
+    assert c.scored
+    scale, values = _Scale.of(c.scored), payoff.trace(c)
+    x, level = scale.place(traces.cutoffs(c.scored)), [own[0].result.value or 0 for _, own in payoff.lines(c)]
+    low, high = min(values.min(), *level), max(values.max(), *level)
+    margin = (high - low) / 20 or 1
+    across = scale.axis(f"Cut-off on {c.name}", _bars(c.scored, scale))
+    layers = (
+        Layer("dashed", (across.low, across.high), (level[1], level[1]), "ink", "Call everyone", 1.1),
+        Layer("dashed", (across.low, across.high), (level[2], level[2]), "faint", "Call nobody", 1.1),
+        Layer("line", np.repeat(x, 2)[1:], np.repeat(values, 2)[:-1], c.colour, c.name),
+        _cursor(c.scored, scale, low - 2 * margin, high + 2 * margin),
+    )
+    title = overview.titled(results, f"Payoff by cut-off{display.at_prevalence(c.settings.prevalence)}", c)
+    caption = f"The upright line is the cut-off, {display.rule(c.scored)}."
+    return Figure(title, caption, across, Axis("Payoff", low - margin, high + margin), layers, probe=probe(c, x, None))

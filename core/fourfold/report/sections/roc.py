@@ -72,13 +72,19 @@ def _under(c: Classifier, detailed: bool) -> list[Layer]:
     """The shading that goes under every line."""
     layers, level = [], percent(c.settings.level)
     if not c.scored:
-        fpr, tpr = c.evaluation["fpr"], c.evaluation["sensitivity"]
-        if fpr.lower is None or tpr.lower is None:
+        across, up = c.evaluation["fpr"], c.evaluation["sensitivity"]
+        if across.lower is None or up.lower is None:
             return []
-        x, y = (fpr.lower, fpr.upper, fpr.upper, fpr.lower), (tpr.lower, tpr.lower, tpr.upper, tpr.upper)
+        x, y = (across.lower, across.upper, across.upper, across.lower), (up.lower, up.lower, up.upper, up.upper)
         return [Layer("area", x, y, c.colour, f"{level} intervals of the point" * detailed, 0.14, True)]
     if detailed and not c.settings.no_reference and not c.shortage:
         layers.append(band(*traces.roc_band(c.scored, c.settings.level), c.colour, f"{level} band, pointwise"))
+    if detailed and c.scored.zones:
+        fpr, tpr = traces.grey_stretch(c.scored)
+        layers.append(
+            Layer("area", np.append(fpr, fpr[[-1, 0]]), np.append(tpr, (0, 0)), "faint", "Grey zone", 0.22, True)
+        )
+        layers.append(Layer("rings", fpr[[0, -1]], tpr[[0, -1]], "ink", size=11, moving=True))
     if detailed and c.settings.partial:
         layers.append(_partial_area(c.scored, c.settings, c.colour))
     return layers

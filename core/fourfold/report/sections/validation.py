@@ -30,6 +30,8 @@ def _table(results: Results, c: Classifier) -> Table:
         footer += f" The cut-off, {display.rule(c.scored)}, was {cutoff.origin(c.scored)}."
     if c.scored and c.scored.chosen_on:
         footer += " That flatters the development figures."
+    if c.column and c.column.marker.model:
+        footer += " The formula was fitted on the development rows, so their figures are apparent ones."
     title = overview.titled(results, "Development and validation", c)
     table = grid_table(title, ["", *map(str.capitalize, COHORTS)], side_by_side(results, c), footer)
     assert results.sample and results.sample.development

@@ -10,6 +10,7 @@ from fourfold.analysis.results import Results
 from fourfold.project.design import Design
 from fourfold.project.design_options import DESIGN_OPTIONS
 from fourfold.project.origin import SEPARATORS, Layout, Origin
+from fourfold.project.parsing import NONE
 from fourfold.project.project import CLASSES, DEFAULT_RULE
 from fourfold.project.settings import SETTINGS, Settings
 from fourfold.project.typed import TypedTable
@@ -95,11 +96,18 @@ def _typed_options(results: Results) -> Iterator[Option]:
         yield ("paired",)
         for name, side in zip(("positives", "negatives"), results.overlaps, strict=True):
             yield _option(name, ",".join(map(str, side[0, 1])))
-        yield from (_option("name", c.name) for c in results.classifiers)
+        yield from (_option("name", c.name) for c in results.classifiers[:2])
+        yield from (_option(kind.value, name) for name, kind in results.project.paired.joint)
     else:
         yield from _table_options(results)
     if results.class_labels != CLASSES:
         yield from map(_option, ("positive", "negative"), results.class_labels)
+
+
+def _for_each(name: str, texts: list[str]) -> Iterator[Option]:
+    """Once if it is the same for every score."""
+    if set(texts) - {NONE}:
+        yield from (_option(name, text) for text in (texts if len(set(texts)) > 1 else texts[:1]))
 
 
 def _curve_options(results: Results) -> Iterator[Option]:
@@ -109,7 +117,10 @@ def _curve_options(results: Results) -> Iterator[Option]:
     yield from (_option("not-probability", each.column) for each in options if not each.probabilities)
     cutoffs = list(map(project.cutoff_of, scored))
     if set(cutoffs) - {DEFAULT_RULE}:
-        yield from (_option("cutoff", text) for text in (cutoffs if len(set(cutoffs)) > 1 else cutoffs[:1]))
+        yield from _for_each("cutoff", cutoffs)
+    for side, name in enumerate(("rule-out", "rule-in")):
+        yield from _for_each(name, [each.zones[side] if each.zones else NONE for each in options])
+    yield from _for_each("bands", [each.bands or NONE for each in options])
 
 
 def _setting_options(results: Results) -> Iterator[Option]:
@@ -129,7 +140,12 @@ def arguments(results: Results) -> list[Option]:
     if results.sample and results.sample.subjects:
         design = replace(design, subject=results.sample.subjects.column)
     inputs = _file_options(origin, design) if origin else _typed_options(results)
-    return [*inputs, *_curve_options(results), *_setting_options(results)]
+    return [
+        *inputs,
+        *_curve_options(results),
+        *_setting_options(results),
+        *(_option("require", text) for text in results.project.requirements),
+    ]
 
 
 def one_line(results: Results) -> str:

@@ -1,10 +1,12 @@
 """The sentences of the methods that say how the study was run."""
 
-from fourfold.project.design import PER_SUBJECT, Design
+from fourfold.analysis.topics import TOPICS
+from fourfold.project.design import PER_SUBJECT, Design, Joining
+from fourfold.report.sections import payoff, zones
 from fourfold.report.sections.rows import conditions, whole_extent
 from fourfold.report.wording.paragraph import Paragraph
 from fourfold.sample.sample import Sample, amount_left_out
-from fourfold.sentences import counted
+from fourfold.sentences import counted, listed
 
 
 def _subjects(paragraph: Paragraph, sample: Sample, design: Design) -> None:
@@ -67,3 +69,30 @@ def say_dependence(paragraph: Paragraph, sample: Sample) -> None:
         f"and its test, with a small-sample allowance that was chosen by simulation.{areas} Metrics that are not "
         "proportions have quantiles of joint draws of sensitivity, specificity and prevalence at those sizes."
     )
+
+
+def say_decisions(paragraph: Paragraph) -> None:
+    results, say = paragraph.results, paragraph.say
+    for c in results.classifiers:
+        marker = c.column.marker if c.column else None
+        if marker and (model := marker.model):
+            judged = "fitted on the development rows"
+            if model.folds:
+                together = ", subjects kept together" * bool(results.sample and results.sample.is_clustered)
+                judged = f"scored by stratified {model.folds}-fold cross-validation (seed {c.settings.seed}{together})"
+            tests = "robust Wald intervals and tests" if model.robust else "Wald intervals and likelihood-ratio tests"
+            columns = listed(list(model.added))
+            say(f"The marker {c.name} is an unpenalised logistic regression on {columns}, with {tests}, {judged}.")
+        if marker and marker.joint:
+            either = marker.joint.joining is Joining.ANY
+            members = listed(marker.joint.members, "or" if either else "and")
+            say(f"The test {c.name} is positive where {members} {'is' if either else 'are'}.")
+        if c.scored and c.scored.zones:
+            low, _, high = zones.ranges(c.scored)
+            say(f"Scores of {c.name} {low} ruled out, and those {high} ruled in. {zones.origins(results, c.scored)}")
+    for name, kind in results.project.paired.joint if results.project.uses("paired") else ():
+        say(f"The test {name} is positive where {'either of the two is' if kind is Joining.ANY else 'both are'}.")
+    if TOPICS["zones"].applies(results):
+        say("A stretch of scores has as its likelihood ratio the share of positives in it over the share of negatives.")
+    if TOPICS["payoff"].applies(results):
+        say(f"The payoff sums the outcomes' values: {payoff.values(results.settings)}.")

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from fourfold.analysis.classifier import COMPUTING, RESAMPLING, Scored
 from fourfold.analysis.measure import Style
+from fourfold.analysis.terms import FIXED, Cutoff
 from fourfold.sentences import amount, exact, percent
 from fourfold.stats.result import Result
 
@@ -26,6 +27,8 @@ def number(value: float, style: Style, extra: int = 0) -> str:
     elif style == "ratio" and value:
         decimals = max(2 - math.floor(math.log10(abs(value))) + extra, 0)
         text = f"{value:,.{decimals}f}" if 1e-5 < abs(value) < 1e7 else f"{value:.{2 + extra}e}"
+    elif style == "money":
+        text = f"{value:,.2f}".removesuffix(".00") if abs(value) >= 1 else f"{value:.3g}"
     elif style == "index":
         text = f"{value:.{3 + extra}f}"
     else:
@@ -96,15 +99,17 @@ def shortened(column: Scored, value: float) -> float:
     return value
 
 
-def cutoff_value(column: Scored) -> float:
-    """The cut-off in use, as it is shown."""
-    return shortened(column, column.cutoff.value) if column.data_driven or column.chosen_on else column.cutoff.value
+def cutoff_value(column: Scored, cutoff: Cutoff | None = None) -> float:
+    """The cut-off in use, or another of the column's, as it is shown."""
+    cutoff = cutoff or column.cutoff
+    return cutoff.request.number if cutoff.request.kind == FIXED else shortened(column, cutoff.value)
 
 
-def rule(column: Scored, value: float | None = None) -> str:
-    """The cut-off in use, or an observed score as one, with its sign: `≥ 15.05`."""
-    shown = cutoff_value(column) if value is None else shortened(column, value)
-    return f"{'≥' if column.curve.sign > 0 else '≤'} {column.marker.spelled(shown)}"
+def rule(column: Scored, value: float | Cutoff | None = None) -> str:
+    """The cut-off in use, another one, or an observed score as one, with its sign: `≥ 15.05`."""
+    if value is not None and not isinstance(value, Cutoff):
+        return f"{column.sign} {column.marker.spelled(shortened(column, value))}"
+    return f"{column.sign_of(value or column.cutoff)} {column.marker.spelled(cutoff_value(column, value))}"
 
 
 def capitalised(text: str) -> str:

@@ -9,7 +9,7 @@ from fourfold.analysis.terms import DIRICHLET, NEWCOMBE, PROPORTION_METHODS, dra
 from fourfold.reading.pasting.entering import review_of
 from fourfold.report.sections import cutoff
 from fourfold.report.wording import display
-from fourfold.report.wording.design_methods import say_dependence, say_rows
+from fourfold.report.wording.design_methods import say_decisions, say_dependence, say_rows
 from fourfold.report.wording.paragraph import Paragraph
 from fourfold.sentences import listed, percent
 from fourfold.version import __version__
@@ -74,7 +74,7 @@ class _Paragraph(Paragraph):
             return
         approximate = " (by its normal approximation)" * any("Fisher's" in method for method in used)
         self.say("Efficiency is the mean of sensitivity, specificity and accuracy.")
-        chosen = sum(bool(c.scored and c.scored.data_driven) for c in results.classifiers)
+        chosen = sum(c.is_tuned for c in results.classifiers)
         if independent and chosen < len(results.classifiers):
             self.say(
                 f"Tables were tested by Fisher's exact test{approximate}, McNemar's exact test, and a one-sided "
@@ -190,7 +190,7 @@ class _Paragraph(Paragraph):
                 f"intervals, allowing for their correlation {cite('mover')}; each p-value is the one that agrees."
             )
         if count > 1 and results.paired:
-            if sum(not (c.scored and c.scored.data_driven) for c in results.classifiers) > 1:
+            if sum(not c.is_tuned for c in results.classifiers) > 1:
                 how = (
                     f"squaring and adding their intervals {cite('mover')}"
                     if results.focus.is_dependent
@@ -225,5 +225,6 @@ def methods(results: Results) -> str:
         paragraph.pooling()
     else:
         paragraph.curves()
+        say_decisions(paragraph)
         paragraph.comparisons()
     return paragraph.text()

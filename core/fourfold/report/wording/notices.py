@@ -32,7 +32,9 @@ class Notice:
 
 def _about(c: Classifier) -> Iterator[Notice]:
     n, column = c.counts, c.scored
-    if column and column.curve.auc < 0.5:
+    if column and column.curve.auc < 0.5 and column.marker.model:
+        yield Notice("The formula does no better than chance on rows that it was not fitted to.", c.name)
+    elif column and column.curve.auc < 0.5:
         way = "lower" if column.curve.sign > 0 else "higher"
         found = "Agreement is worse than chance" if c.settings.no_reference else "AUC is below 0.5"
         yield Notice(
@@ -47,6 +49,8 @@ def _about(c: Classifier) -> Iterator[Notice]:
         yield Notice(
             f"Several cut-offs tie for best: {display.rule(column)} is used, and {others} would do as well.", c.name
         )
+    if c.is_tuned and not column:
+        yield Notice("It follows cut-offs that were chosen on these data, so its figures are optimistic.", c.name)
     if c.shortage:
         yield Notice(f"No interval or test is given, since {c.shortage}.", c.name)
     if c.settings.no_reference:

@@ -7,8 +7,19 @@ from fourfold.analysis.comparison import contrasts, unsettled_pair
 from fourfold.analysis.cutoff import corrected_rates
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import ALL_METRICS
+from fourfold.analysis.topics import TOPICS
 from fourfold.project.design import PER_SUBJECT
-from fourfold.report.sections import folds, overview, population, studies, subgroups, validation
+from fourfold.report.sections import (
+    folds,
+    formulas,
+    overview,
+    payoff,
+    population,
+    studies,
+    subgroups,
+    validation,
+    zones,
+)
 from fourfold.report.sections.differences import pair_sentence
 from fourfold.report.sections.rows import conditions, extent, whole_extent
 from fourfold.report.wording import display
@@ -88,7 +99,8 @@ def _finding(results: Results, c: Classifier) -> str:
             f"{worst}, and as right {best}."
         )
     if c.scored:
-        text = f"The AUC of {name} was {display.with_interval(c.auc, 'index', level)}. {text}"
+        judged = f" {formulas.how_judged(c)}" if c.scored.marker.model else ""
+        text = f"The AUC of {name} was {display.with_interval(c.auc, 'index', level)}{judged}. {text}"
         corrected = [
             display.with_interval(e.result, "percent") for e in corrected_rates(c) if e.result.value is not None
         ]
@@ -129,6 +141,9 @@ def summary(results: Results) -> str:
     paragraphs += filter(
         None, (validation.finding(results), folds.finding(results), subgroups.leading_finding(results))
     )
+    paragraphs += filter(None, map(zones.finding, classifiers[:SPELLED_OUT]))
+    if TOPICS["payoff"].applies(results):
+        paragraphs += map(payoff.finding, classifiers[:SPELLED_OUT])
     first = classifiers[0]
     if (
         len(classifiers) == 1

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 
 from fourfold.analysis.measure import Measure, stated
+from fourfold.analysis.requirements import judged
 from fourfold.analysis.results import Results
 from fourfold.analysis.topics import TOPICS
 from fourfold.report.blocks import Note
@@ -25,6 +26,8 @@ def as_text(text: str) -> str:
 
 def rows(results: Results) -> Iterator[tuple[str, Measure]]:
     """Every figure and statement, each with its section."""
+    for verdict in judged(results):
+        yield "requirements", verdict.as_measure()
     for key, topic in TOPICS.items():
         if topic.applies(results):
             for measure in (*topic.measures(results), *SECTIONS[key].statements(results)):

@@ -1,6 +1,7 @@
 """The user's rows, each with its outcome, as a listing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,16 @@ class DataRows:
 
     @property
     def headings(self) -> list[str]:
-        return ["Outcome", *self.frame.names]
+        return ["Outcome", *self.frame.names, *self.made]
+
+    @cached_property
+    def made(self) -> dict[str, Cells]:
+        """The columns of the combined classifiers."""
+        return {name: Cells(len(own), own) for name, own in self.outcomes.made.items()} if self.outcomes else {}
+
+    def column(self, name: str) -> Cells | None:
+        """None until it has been loaded."""
+        return self.cells.get(name) or self.made.get(name)
 
     def positions(self, rows: slice) -> Positions:
         return np.arange(*rows.indices(len(self))) if self.order is None else self.order[rows]
@@ -42,7 +52,11 @@ class DataRows:
     def texts(self, rows: slice) -> list[tuple[str, ...]]:
         at = self.positions(rows)
         return list(
-            zip(self.outcome_texts(at), *(self.cells[name].texts(at) for name in self.frame.names), strict=True)
+            zip(
+                self.outcome_texts(at),
+                *((self.cells | self.made)[name].texts(at) for name in self.headings[1:]),
+                strict=True,
+            )
         )
 
     def columns(self, rows: slice) -> list[tuple[str, Any]]:
@@ -51,8 +65,8 @@ class DataRows:
             found.append(("Row", self.frame.numbers_in_file(at)))
         if self.outcomes:
             found.append(("Outcome", pa.array(self.outcomes.names, TEXT).take(self.outcomes.codes(at))))
-        for name in self.frame.names:
-            cells = self.cells[name]
+        for name in self.headings[1:]:
+            cells = self.made.get(name) or self.cells[name]
             if cells.numbers is None:
                 found.append((name, cells.take(at).word_array()))
             else:

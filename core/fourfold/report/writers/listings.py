@@ -51,6 +51,10 @@ class Thresholds:
         return len(self.cutoffs)
 
     @property
+    def _has_payoff(self) -> bool:
+        return bool(self.classifier.settings.payoff) and not self.classifier.settings.no_reference
+
+    @property
     def headings(self) -> list[str]:
         return [
             "Cut-off",
@@ -58,6 +62,8 @@ class Thresholds:
             "FN",
             "FP",
             "TN",
+            "Called",
+            *["Payoff"] * self._has_payoff,
             *(SHORT_NAMES.get(m.key, m.name) for m in listed_metrics(self.classifier)),
         ]
 
@@ -76,13 +82,13 @@ class Thresholds:
     def texts(self, rows: slice) -> list[tuple[str, ...]]:
         column = self.classifier.scored
         assert column
-        cutoffs, *values = (np.atleast_1d(array).tolist() for _, array in self.columns(rows)[2:])
-        cells = [
-            [display.rule(column, cutoff) for cutoff in cutoffs],
-            *(list(map(amount, counts)) for counts in values[:4]),
-        ]
-        for m, metric in enumerate(listed_metrics(self.classifier)):
-            results = map(_result, *values[4 + 3 * m : 7 + 3 * m])
+        values = {name: np.atleast_1d(array).tolist() for name, array in self.columns(rows)[2:]}
+        cells = [[display.rule(column, cutoff) for cutoff in values["cutoff"]]]
+        cells += [list(map(amount, values[name])) for name in ("tp", "fn", "fp", "tn", "called_positive")]
+        if self._has_payoff:
+            cells.append([display.number(value, "money") for value in values["payoff"]])
+        for metric in listed_metrics(self.classifier):
+            results = map(_result, *(values[metric.key + end] for end in ("", "_lower", "_upper")))
             cells.append([display.with_interval(result, metric.style) for result in results])
         return list(zip(*cells, strict=True))
 

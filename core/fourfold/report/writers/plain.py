@@ -36,6 +36,7 @@ def _lines(block: Block) -> list[str]:
 
 def report_text(report: Report) -> str:
     lines = [report.title, "", *_wrapped(report.summary), ""]
+    lines += _lines(report.requirements) if report.requirements else []
     for key, (title, blocks) in report.parts.items():
         if key not in report.options.omitted:
             lines += [f"== {title} ==", "", *(line for block in blocks for line in _lines(block))]

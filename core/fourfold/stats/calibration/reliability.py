@@ -56,7 +56,7 @@ def _binned(curve: Curve, edges: Floats, weight: float) -> tuple[Bin, ...]:
     )
 
 
-def _equal_count_edges(curve: Curve, count: int) -> Floats:
+def equal_count_edges(curve: Curve, count: int) -> Floats:
     """The lowest scores at or under which each further share of the subjects lies. Ties are never split."""
     wanted = np.ceil(np.arange(1, count + 1) * sum(curve.sizes) / count - 1e-9)
     classes, found = (curve.positives, curve.negatives), []
@@ -75,7 +75,7 @@ def reliability_bins(curve: Curve, binning: str, weight: float = 1) -> tuple[tup
     bins = _binned(curve, np.arange(1, BINS + 1) / BINS, weight)
     skewed = max(each.subjects for each in bins) > SKEWED * sum(curve.sizes)
     if binning == "count" or (binning == "auto" and skewed):
-        return _binned(curve, _equal_count_edges(curve, BINS), weight), True
+        return _binned(curve, equal_count_edges(curve, BINS), weight), True
     return bins, False
 
 
@@ -87,7 +87,7 @@ def calibration_error(bins: tuple[Bin, ...], weight: float = 1) -> float:
 
 def smooth_curve(curve: Curve, weight: float = 1) -> tuple[Floats, Floats]:
     """Cleveland's (1979) local linear fit, without its robust passes, through many small bins of equal count."""
-    bins = _binned(curve, _equal_count_edges(curve, FINE_BINS), weight)
+    bins = _binned(curve, equal_count_edges(curve, FINE_BINS), weight)
     _, _, subjects, events, shares, x = np.array(bins).T
     y, offsets = reweighted(events / subjects, weight), x[None, :] - x[:, None]
     nearest = np.sort(np.abs(offsets), axis=1)[:, int(SPAN * (len(x) - 1)), None]

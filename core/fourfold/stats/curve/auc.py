@@ -8,6 +8,7 @@ import numpy as np
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.points import other_rate
 from fourfold.stats.curve.steps import PartialRange
+from fourfold.stats.dependence.tallies import allowance
 from fourfold.stats.numeric import bisect, critical_z, expit, logit, two_sided_p
 from fourfold.stats.result import Floats, Result, estimate, undefined, withheld
 from fourfold.stats.table.proportions import Share
@@ -57,8 +58,13 @@ def effective_share(area: float, squares: Sequence[float], sizes: Sequence[float
     return Share(area, 1 / sum(parts))
 
 
+def _doubted(squares: Sequence[float], curve: Curve, applies: bool) -> Sequence[float]:
+    """With the small-sample allowance, where simulation shows the constants above not to be enough."""
+    return [own * allowance(k / 2 + 1) for own, k in zip(squares, curve.subjects, strict=True)] if applies else squares
+
+
 def auc_share(curve: Curve) -> Share:
-    return effective_share(curve.auc, curve.auc_squares, curve.subjects)
+    return effective_share(curve.auc, _doubted(curve.auc_squares, curve, bool(curve.unit)), curve.subjects)
 
 
 def auc_interval(curve: Curve, level: float, method: str) -> Result:
@@ -92,7 +98,9 @@ def partial_share(curve: Curve, span: PartialRange) -> Share:
     bounds = placement_bounds(curve, span)
     squares = curve.subject_squares([curve.steps.placement_squares(side, *bounds[side]) for side in (0, 1)], bounds)
     mean_height = min(float(curve.steps.partial_auc(span)) / span.width, 1)
-    return effective_share(mean_height, [own / span.width**2 for own in squares], curve.subjects)
+    return effective_share(
+        mean_height, _doubted([own / span.width**2 for own in squares], curve, bool(curve.dependence)), curve.subjects
+    )
 
 
 def thin_range(curve: Curve, span: PartialRange) -> str:

@@ -111,6 +111,9 @@ def paired_variances(
     variances = dict.fromkeys(combinations(range(len(curves)), 2), 0.0)
     for side, n in enumerate(sizes):
         rows = placements(side)
+        for row, curve in zip(rows, curves, strict=True):
+            if curve.refitted != 1:
+                row *= math.sqrt(curve.refitted)
         own = [row @ row for row in rows]
         for a, b in variances:
             squares = own[a] + own[b] - 2 * (rows[a] @ rows[b])

@@ -52,6 +52,8 @@ class Curve:
     """None if the rows are independent subjects."""
     unit: float = 0
     """With sampling weights, the weight that one count stands for."""
+    refitted: float = 1
+    """The factor on an area's variance where each score comes from a model that was fitted on the other rows."""
 
     @staticmethod
     def of(scores: tuple[Floats, Floats], weights: tuple[Floats, Floats] | None = None, lower: bool = False) -> "Curve":
@@ -128,6 +130,7 @@ class Curve:
         self, squares: Sequence[float], bounds: Sequence[Numbers] = ((0, 1), (0, 1))
     ) -> Sequence[float]:
         """From the rows' sums of squares of placements within these bounds, those of as many `subjects`."""
+        squares = [own * self.refitted for own in squares]
         if not self.dependence:
             return squares
         high, low = (np.clip(own, *ends) for own, ends in zip(self._own_placements, bounds, strict=True))
@@ -228,6 +231,12 @@ class Curve:
             reached = tp + weight * np.array([steps.fp_before[step], steps.fp[step]])
             found.append(float(np.interp(taken, reached, tp)) / steps.positives)
         return found
+
+    def stretches(self, edges: Sequence[float]) -> Counts:
+        """The classes' counts between these cut-offs, from the least suspicious stretch up, as `tp` and `fp`."""
+        reached = self.counts_at(np.array(edges, float))
+        tp, fp = (-np.diff([size, *own, 0]) for size, own in zip(self.sizes, (reached.tp, reached.fp), strict=True))
+        return Counts(tp, self.positives.size - tp, fp, self.negatives.size - fp)
 
     def landmarks(self, even: int, tails: int) -> Floats:
         """Distinct cut-offs that trace the curve, strictest first; all of them for a small sample."""

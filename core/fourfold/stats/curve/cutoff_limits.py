@@ -6,7 +6,7 @@ import numpy as np
 
 from fourfold.stats.curve import points
 from fourfold.stats.curve.curve import Curve
-from fourfold.stats.curve.cutoffs import Cutoff, Request
+from fourfold.stats.curve.cutoffs import PAYOFF, Cutoff, Request
 from fourfold.stats.numeric import critical_z
 from fourfold.stats.result import Floats, Limits, Result, estimate, withheld
 
@@ -64,7 +64,7 @@ def cutoff_interval(curve: Curve, cutoff: Cutoff, level: float) -> Result:
     request, (m, n) = cutoff.request, curve.sizes
     if request.kind in ("sensitivity", "specificity"):
         limits, method = _for_target(curve, request, level), "binomial order statistics"
-    elif request.kind in ("youden", "cost") and math.isfinite(cutoff.value):
+    elif request.kind in ("youden", "cost", PAYOFF) and math.isfinite(cutoff.value):
         ratio = n / m if request.kind == "youden" else request.number / curve.negative_weight(request.prevalence)
         limits, method = _for_balance(curve, cutoff.value * curve.sign, ratio, level), "likelihood ratio"
     else:

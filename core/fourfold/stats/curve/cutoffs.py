@@ -1,6 +1,7 @@
 """Rules that choose a cut-off."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,6 +10,7 @@ import numpy as np
 
 from fourfold.errors import InputError
 from fourfold.parallel import BLOCK
+from fourfold.sentences import amount
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.steps import Steps
 from fourfold.stats.result import Numbers
@@ -46,6 +48,11 @@ class Rule:
     takes_cost: bool = False
     by_prevalence: bool = False
 
+    @property
+    def example(self) -> str:
+        """What follows its key. The empty text if nothing does."""
+        return "0.9" if self.target else "5" if self.takes_cost else ""
+
 
 RULES = {
     "youden": Rule("Youden's J", lambda c, *_: f.youden_j(c)),
@@ -56,7 +63,12 @@ RULES = {
     "specificity": Rule("Target specificity", _most_sensitive, f.specificity),
     "ppv": Rule("Target PPV", _most_sensitive, f.ppv, by_prevalence=True),
     "npv": Rule("Target NPV", _most_specific, f.npv, by_prevalence=True),
+    "payoff": Rule("Best payoff", _cost_merit, by_prevalence=True),
 }
+PAYOFF = "payoff"
+"""Least cost, with the cost worked out from the value of each outcome."""
+TOP = "top"
+"""As many subjects as there is capacity for. It takes no notice of the truth."""
 FIXED = "fixed"
 """A value that the user specified without looking at these data."""
 CHOSEN = "chosen"
@@ -65,11 +77,27 @@ CHOSEN = "chosen"
 
 @dataclass(frozen=True)
 class Request:
-    """How to find a cut-off: a key of `RULES` with its target or cost, or `FIXED` or `CHOSEN` with the value."""
+    """How to find a cut-off: a key of `RULES` with its target or cost, `TOP` with a number of subjects or a share of
+    them, or `FIXED` or `CHOSEN` with the value.
+    """
 
     kind: str = "youden"
     number: float = 0.0
     prevalence: float | None = None
+    is_share: bool = False
+    sign: int = 0
+    """Of a value that was written with one: 1 for > and ≥, and −1 for < and ≤."""
+    strict: bool = False
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether the cut-off is found among the scores."""
+        return self.kind in RULES or self.kind == TOP
+
+    @property
+    def value(self) -> float:
+        """That of `FIXED` or `CHOSEN`, such that a score at it or beyond is positive."""
+        return math.nextafter(self.number, self.sign * math.inf) if self.strict else self.number
 
     def merits(self, steps: Steps, index: slice = slice(None)) -> Numbers:
         """The merit of these steps; −infinity where one is ruled out."""
@@ -81,7 +109,7 @@ class Request:
                     ~(rule.target(counts.at_prevalence(self.prevalence)) >= self.number - SLACK * bool(self.prevalence))
                 ] = -np.inf
         # Calling nobody positive can be cheapest, but no cut-off does so once a score is infinite.
-        if not (rule.takes_cost and steps.thresholds[1] < np.inf):
+        if not (rule.merit is _cost_merit and steps.thresholds[1] < np.inf):
             merit[counts.tp == 0] = -np.inf
         return merit
 
@@ -109,10 +137,32 @@ def _unreachable(curve: Curve, request: Request, target: f.Formula) -> InputErro
     )
 
 
+def _for_capacity(curve: Curve, request: Request) -> Cutoff:
+    """The least suspicious observed score that calls no more subjects than there is room for."""
+    weight = curve.negative_weight(request.prevalence)
+    total = curve.positives.size + weight * curve.negatives.size
+    room = (request.number * total if request.is_share else request.number / (curve.unit or 1)) * (1 + 1e-13)
+
+    def fits(score: float) -> bool:
+        counts = curve.counts_at(curve.in_units(score))
+        return bool(counts.tp + weight * counts.fp <= room)
+
+    classes = curve.positives.values, curve.negatives.values
+    found = [scores[at] for scores in classes if (at := bisect_left(scores, True, key=fits)) < len(scores)]
+    if not found:
+        top = curve.table_at(float(curve.in_units(max(classes[0][-1], classes[1][-1])))).called_positive
+        raise InputError(
+            f"Even the strictest cut-off calls {amount(top)} positive, which is more than that. Allow more."
+        )
+    return Cutoff(float(curve.in_units(min(found))), request)
+
+
 def choose(curve: Curve, request: Request) -> Cutoff:
     """The best cut-off by a rule. Ties are found in exact arithmetic, and the most specific is taken."""
+    if request.kind == TOP:
+        return _for_capacity(curve, request)
     if request.kind not in RULES:
-        return Cutoff(request.number, request)
+        return Cutoff(request.value, request)
     rule, steps = RULES[request.kind], curve.steps
     merits = np.concatenate([request.merits(steps, slice(at, at + BLOCK)) for at in range(0, len(steps.tp), BLOCK)])
     if curve.negatives.values[-1] == np.inf:
@@ -121,6 +171,8 @@ def choose(curve: Curve, request: Request) -> Cutoff:
     if rule.target and highest == -np.inf:
         raise _unreachable(curve, request, rule.target)
     number = Fraction(repr(request.number))
+    if request.kind == PAYOFF:
+        number = number.limit_denominator(10**9) or number
     prevalence = None if request.prevalence is None else Fraction(repr(request.prevalence))
     near = np.flatnonzero(merits >= highest - 2e-15)
     # With very large counts a merit's second term is lost to rounding, and the last of a long run may be the best.

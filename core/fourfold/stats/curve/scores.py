@@ -59,6 +59,14 @@ class SortedScores:
         scores: Floats = self.values[np.asarray(positions, np.intp)]
         return scores
 
+    def quantiles(self, shares: Floats) -> Floats:
+        """Between the two nearest scores, as R and NumPy take them by default."""
+        ranks = shares * (self.size - 1)
+        low, high = self.at_ranks(np.floor(ranks)), self.at_ranks(np.ceil(ranks))
+        with np.errstate(invalid="ignore", over="ignore"):
+            between = low + (high - low) * (ranks % 1)
+        return np.where(np.isfinite(between), between, np.where(ranks % 1 < 0.5, low, high))
+
     def landmarks(self, even: int, tails: int) -> Floats:
         """Scores that trace the distribution: `even` equally spaced ranks, and `tails` more that crowd to both ends."""
         if len(self.values) <= even + tails:

@@ -22,7 +22,7 @@ def precision_share(curve: Curve, prevalence: float | None = None) -> Share:
     heavy = curve.worth[1] * weight / curve.positives.size
     loss, spread = heavy * math.log1p(1 / heavy), value * (1 - value)
     seen = variance * allowance(min(curve.subjects)) / spread if spread > 1e-12 else 0
-    return Share(value, min(1 / (seen + loss**2 / 4 / (spread + loss)), curve.effective_sizes[0]))
+    return Share(value, min(1 / (seen + loss**2 / 2 / (spread + loss)), curve.effective_sizes[0]))
 
 
 def ks_interval(curve: Curve, level: float) -> Result:

@@ -1,0 +1,136 @@
+"""Stating acceptance criteria."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from fourfold import InputError
+from fourfold.analysis import metrics
+from fourfold.analysis.requirements import Verdict, judged, whole_sample_figures
+from fourfold.analysis.results import Results
+from fourfold.analysis.terms import ALL_METRICS
+from fourfold.project.parsing import parse_share
+from fourfold.project.project import Project
+from fourfold.project.requirements import MAX_REQUIREMENTS, parse_requirement
+from fourfold.report.sections import requirements
+from fourfold_app.design.chips import ChipList, Statement
+from fourfold_app.design.editors import ProjectEditor
+from fourfold_app.state.document import Document
+from fourfold_app.widgets.controls import choice, label, link, select, tool
+from fourfold_app.widgets.fields import Entry
+from fourfold_app.widgets.layouts import STRETCH, column, form, row
+
+PARTS = {"Lower limit": ".lower", "Estimate": "", "Upper limit": ".upper"}
+RELATIONS = {"is at least": ">=", "is at most": "<="}
+
+
+def _nothing(_: object) -> None:
+    """These choices are read when the editor is confirmed."""
+
+
+def _with_requirement(project: Project, text: str) -> Project:
+    if len(project.requirements) >= MAX_REQUIREMENTS:
+        raise InputError(f"There can be up to {MAX_REQUIREMENTS} requirements.")
+    return replace(project, requirements=tuple(dict.fromkeys((*project.requirements, text))))
+
+
+class RequirementEditor(ProjectEditor):
+    def __init__(self, document: Document, anchor: QWidget, results: Results) -> None:
+        super().__init__(document, anchor, "Require that")
+        self._results = results
+        names = {each.key: each.name for each in whole_sample_figures(results) if each.style != "text"}
+        self.figure = choice("Figure", ((name, key) for key, name in names.items()), _nothing)
+        self.figure.setMaxVisibleItems(20)
+        select(self.figure, next((key for key in names if key.endswith(metrics.rate_keys(results.settings)[0])), "tp"))
+        self.part, self.relation = (
+            choice("Part", PARTS.items(), _nothing),
+            choice("Comparison", RELATIONS.items(), _nothing),
+        )
+        self.bound = Entry("Bound", "such as 90%")
+        everyone = [("Every classifier", ""), *((c.name, f"{c.name}:") for c in results.classifiers)]
+        self.whose = choice("For", everyone, _nothing)
+        fields = form(
+            ("Figure", self.figure), ("Its", self.part), ("", row(self.relation, self.bound)), ("For", self.whose)
+        )
+        fields.setRowVisible(self.whose, several := len(results.classifiers) > 1 and not results.of_studies)
+        self.margin = link("Non-inferiority of one test to another…", partial(self._to_margin, anchor))
+        self.arrange(fields, row(self.margin, STRETCH), first=self.bound)
+        self.margin.setVisible(several)
+
+    def _to_margin(self, anchor: QWidget) -> None:
+        document, results = self.document, self._results
+        self.reject()
+        MarginEditor(document, anchor, results)
+
+    def edited(self, old: Project) -> Project:
+        if not (bound := self.bound.text().strip()):
+            raise InputError("Type the bound.")
+        text = "".join(box.currentData() for box in (self.whose, self.figure, self.part, self.relation)) + bound
+        parse_requirement(text)
+        for verdict in judged(replace(self._results, project=replace(self._results.project, requirements=(text,)))):
+            if verdict.problem:
+                raise InputError(f"That cannot be judged: {verdict.problem}.")
+        return _with_requirement(old, text)
+
+
+class MarginEditor(ProjectEditor):
+    def __init__(self, document: Document, anchor: QWidget, results: Results) -> None:
+        super().__init__(document, anchor, "Require that a test is not inferior")
+        self._names = [c.name for c in results.classifiers]
+        self.new, self.standard = (
+            choice(name, zip(self._names, self._names, strict=True), _nothing) for name in ("Test", "Standard")
+        )
+        self.standard.setCurrentIndex(1)
+        rates = [(ALL_METRICS[key].name, key) for key in metrics.rate_keys(results.settings)]
+        self.figure = choice("Figure", [*rates, *[("AUC", "auc")] * (results.areas is not None)], _nothing)
+        self.margin = Entry("Margin", "such as 5%")
+        fields = form(
+            ("This test", self.new), ("Against", self.standard), ("In", self.figure), ("Worse by at most", self.margin)
+        )
+        self.arrange(fields, first=self.margin)
+
+    def edited(self, old: Project) -> Project:
+        new, standard, margin = self.new.currentIndex(), self.standard.currentIndex(), parse_share(self.margin.text())
+        if new == standard:
+            raise InputError("Choose two different tests.")
+        pair = " vs ".join(self._names[at] for at in sorted((new, standard)))
+        bound = f".lower>=-{margin!r}" if new < standard else f".upper<={margin!r}"
+        return _with_requirement(old, f"{pair}:{self.figure.currentData()}_difference{bound}")
+
+
+def _withdraw(text: str, document: Document) -> None:
+    project = document.project
+    document.edit(replace(project, requirements=tuple(each for each in project.requirements if each != text)))
+
+
+class RequirementsPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.list, self.add = ChipList(document), tool("plus", "Add a requirement", self._add)
+        self._heading = label("Requirements", bold=True, tone="faint")
+        self.setLayout(column(row(self._heading, STRETCH, self.add), self.list, spacing=0))
+
+    def _add(self) -> None:
+        if self._document.shown:
+            RequirementEditor(self._document, self._heading, self._document.shown)
+
+    def refresh(self) -> None:
+        shown, texts = self._document.shown, self._document.project.requirements
+        self.setVisible(bool(shown or texts))
+        self.add.setEnabled(bool(shown))
+        verdicts: list[Verdict] = self._document.verdicts()
+        found = []
+        for text in texts:
+            own = next((each for each in sorted(verdicts, key=lambda each: each.met) if each.text == text), None)
+            picture = (
+                "circle-dashed"
+                if not own or requirements.outcome(own) == "…"
+                else "check-circle"
+                if own.met
+                else "x-circle"
+            )
+            words = requirements.criterion(shown, own) if shown and own else text
+            found.append(Statement(picture, words, partial(_withdraw, text)))
+        self.list.show_statements(found)

@@ -1,0 +1,31 @@
+"""Acceptance criteria, as people write them."""
+
+import re
+from typing import NamedTuple
+
+from fourfold.errors import InputError
+from fourfold.project.design import Operator
+from fourfold.project.parsing import parse_number
+
+MAX_REQUIREMENTS = 50
+FIELDS = {"value": "", "lower": "lower limit", "upper": "upper limit"}
+_FORM = re.compile(
+    r"(?:(?P<classifier>.+):)?(?P<key>[\w -]+?)(?:\.(?P<field>lower|upper))? *(?P<sign>[<>]=?)(?P<bound>[^<>]+)"
+)
+
+
+class Requirement(NamedTuple):
+    """Without a `classifier` it is for every one that has the figure."""
+
+    key: str
+    field: str
+    operator: Operator
+    bound: float
+    classifier: str = ""
+
+
+def parse_requirement(text: str) -> Requirement:
+    if not (found := _FORM.fullmatch(text.strip()[:1000].replace("≥", ">=").replace("≤", "<="))):
+        raise InputError(f'"{text}" is not a requirement. Write it as in "sensitivity.lower>=0.9".')
+    classifier, bound = (found["classifier"] or "").strip(), parse_number(found["bound"])
+    return Requirement(found["key"].strip(), found["field"] or "value", Operator(found["sign"]), bound, classifier)
