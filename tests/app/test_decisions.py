@@ -123,7 +123,7 @@ def test_a_requirement_on_typed_counts_shows_beside_the_headline(app):
 
 def test_two_typed_tests_are_joined_and_held_to_a_margin(app, command, monkeypatch):
     app.pick(app.inputs.counts.have, "paired")
-    app.type_counts(88, 7, 0, 5, 3, 4, 6, 187)
+    app.type_counts(88, 3, 7, 4, 0, 6, 5, 187)
     for box in app.inputs.counts.paired.joint.values():
         app.click(box)
     assert [c.counts for c in app.document.analysis.classifiers[2:]] == [(95, 5, 13, 187), (88, 12, 3, 197)]

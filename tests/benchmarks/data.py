@@ -25,7 +25,8 @@ def predictions(rows, prevalence=0.3, models=2):
 def table(rows, shape="plain"):
     import pandas as pd
 
-    truth, scores = predictions(rows, 0.001 if shape == "rare" else 0.3, 20 if shape == "20 classifiers" else 2)
+    models = {"20 classifiers": 20, "5 markers": 5}.get(shape, 2)
+    truth, scores = predictions(rows, 0.001 if shape == "rare" else 0.3, models)
     frame = pd.DataFrame({"id": np.arange(rows), "label": truth.astype(np.int8)})
     for m, values in enumerate(scores):
         frame[f"model_{m}"] = values.round({"ties": 1, "20 classifiers": 6}.get(shape, 17))
@@ -37,6 +38,9 @@ def table(rows, shape="plain"):
         frame["model_0"] = frame["model_0"].round(6).astype("str").mask(frame["model_0"] < 0.05, "<0.05")
     if shape == "50 groups":
         frame["site"] = np.random.default_rng(0).integers(0, 50, rows)
+    if shape == "subjects":
+        frame["id"] = np.random.default_rng(0).integers(0, rows // 10, rows)
+        frame["weight"] = np.random.default_rng(1).lognormal(0, 0.5, rows).round(3)
     return frame
 
 
