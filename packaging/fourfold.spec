@@ -42,6 +42,7 @@ analysis = Analysis(
     datas=[
         (str(root / "core/fourfold/samples/*.csv"), "fourfold/samples"),
         (str(root / "app/fourfold_app/icon.svg"), "fourfold_app"),
+        (str(root / "app/fourfold_app/widgets/pictures"), "fourfold_app/widgets/pictures"),
         *((str(file), "fourfold_app/widgets/phosphor") for file in font_files()),
         (str(root / "docs"), "fourfold_app/manual"),
         (str(work / "LICENCES.txt"), "."),

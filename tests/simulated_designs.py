@@ -124,9 +124,9 @@ class DesignTrial:
             elif each.key == "p_spiegelhalter":
                 tally.test("calibration", each.result)
         if not c.shortage:
-            fpr, lower, upper = traces.roc_band(c.scored, LEVEL)
-            true = other_rate(self.world, "specificity", 1 - fpr[20])
-            tally.interval("ROC band at 10%", Result(0, lower[20], upper[20]), true)
+            fpr, lower, upper = traces.roc_band(c.scored, LEVEL, np.array([0.1]))
+            true = other_rate(self.world, "specificity", 1 - fpr[0])
+            tally.interval("ROC band at 10%", Result(0, lower[0], upper[0]), true)
         for contrast in comparison.contrasts(results):
             tally.test(f"difference in {contrast.key}", contrast.pairs["a", "b"].p)
         for contrast in subgroups.compare(c, *c.groups.values()):

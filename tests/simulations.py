@@ -130,7 +130,7 @@ class ScoreTrial:
             elif each.key == "p_auc" and self.setting.auc == 0.5:
                 tally.test("AUC against 0.5", each.result)
         tally.interval("average_precision_at_prevalence", c.average_precision(True), self.rare_precision)
-        fpr, lower, upper = traces.roc_band(c.scored, LEVEL)
+        fpr, lower, upper = traces.roc_band(c.scored, LEVEL, np.linspace(0, 1, 201))
         for name, at in BAND_AT.items():
             tally.interval(
                 f"ROC band at {name}",

@@ -1,6 +1,6 @@
 """How good is a binary classifier or diagnostic test? This package computes; it never imports Qt."""
 
-from fourfold.api import Roc, evaluate_counts, roc
+from fourfold.api import Roc, roc
 from fourfold.errors import InputError
 from fourfold.stats.planning import (
     auc_power,
@@ -12,7 +12,7 @@ from fourfold.stats.planning import (
     plan_two_aucs,
 )
 from fourfold.stats.result import Result
-from fourfold.table_api import Figures, evaluate
+from fourfold.table_api import Figures, evaluate, evaluate_counts
 from fourfold.version import __version__
 
 __all__ = [

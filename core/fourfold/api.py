@@ -1,7 +1,7 @@
 """The Python door to the analysis."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +17,7 @@ from fourfold.stats.curve.cutoffs import choose
 from fourfold.stats.resampling import bootstrap
 from fourfold.stats.result import Floats, Result
 from fourfold.stats.table.counts import MAX_COUNT, are_counts
-from fourfold.stats.table.evaluation import evaluate
+from fourfold.stats.table.evaluation import Evaluation, evaluate
 from fourfold.stats.table.proportions import PROPORTION_METHODS
 
 
@@ -27,11 +27,9 @@ def _one_of(value: str, choices: Collection[str]) -> str:
     return value
 
 
-def evaluate_counts(
-    *, tp: int, fn: int, fp: int, tn: int, level: float = 0.95, interval: str = "wilson"
-) -> Mapping[str, Result]:
-    """Every metric and test of one table, by key."""
-    table = TypedTable(cells=tuple(str(cell).removesuffix(".0") or "nothing" for cell in (tp, fn, fp, tn)))
+def evaluated_table(cells: Sequence[object], level: float, interval: str) -> Evaluation:
+    """From TP, FN, FP and TN as a caller gave them."""
+    table = TypedTable(cells=tuple(str(cell).removesuffix(".0") or "nothing" for cell in cells))
     for field, problem in table.read()[1].items():
         raise InputError(f"{field}: {problem}")
     return evaluate(table.counts(), parsing.parse_level(str(level)), _one_of(interval, PROPORTION_METHODS))
@@ -79,7 +77,7 @@ class Roc:
         value = parsing.parse_number(str(cutoff))
         # As in NumPy, a float32 score of 0.7 meets a cut-off of 0.7.
         counts = self._curve.counts_at(float(np.float32(value)) if self._single_precision else value).whole()
-        return evaluate_counts(**counts._asdict(), level=level, interval=interval)
+        return evaluated_table(counts, level, interval)
 
     def points(self) -> tuple[Floats, Floats, Floats]:
         """Every cut-off, strictest first, with its sensitivity and its specificity."""

@@ -10,6 +10,7 @@ from fourfold.errors import InputError
 from fourfold.project import parsing
 from fourfold.project.design import Design
 from fourfold.project.design_options import DESIGN_OPTIONS
+from fourfold.project.look import parse_colour
 from fourfold.project.origin import SEPARATORS, Layout, Stacking
 from fourfold.project.project import Project
 from fourfold.project.project_file import is_project, read_project
@@ -66,6 +67,8 @@ CURVE_OPTIONS = {
     "rule-in": Option("X", "the second of those", True),
     "bands": Option("EDGES", "likelihood ratios for bands of the score, as in 100,140, or quartiles", True),
     "lower": Option("COLUMN", "low values of this score mean positive", True),
+    "rename": Option("COLUMN=NAME", "what a classifier is called in the results", True),
+    "colour": Option("COLUMN=#RRGGBB", "its colour in the figures", True),
     "not-probability": Option("COLUMN", "scores in 0 to 1 that are not probabilities", True),
     **{name.replace("_", "-"): _setting_option(name) for name, setting in SETTINGS.items() if setting.curves_only},
 }
@@ -164,9 +167,21 @@ def _for_each(given: Given, name: str, count: int) -> list[str]:
     return uses * count if len(uses) == 1 else uses
 
 
+def _classifier_and_rest(project: Project, text: str) -> tuple[str, str]:
+    columns = [each.column for each in project.options]
+    for column in sorted(columns, key=len, reverse=True):
+        if text.casefold().startswith(f"{column}=".casefold()):
+            return column, text[len(column) + 1 :]
+    raise InputError(f'"{text}" must start with a classifier and =. The classifiers are {quoted(columns)}.')
+
+
 def with_options(project: Project, given: Given) -> Project:
     """With all that is said of any kind of input."""
     project = with_curve_options(project, given).with_settings(**settings_in(given))
+    for text in given.get("rename", ()):
+        project = project.with_name(*_classifier_and_rest(project, text))
+    for classifier, code in (_classifier_and_rest(project, text) for text in given.get("colour", ())):
+        project = project.with_colour(classifier, parse_colour(code))
     requirements = tuple(dict.fromkeys((*project.requirements, *given.get("require", ()))))
     if len(requirements) > MAX_REQUIREMENTS:
         raise InputError(f"There can be up to {MAX_REQUIREMENTS} requirements.")

@@ -1,15 +1,17 @@
 """The Python door to a whole analysis: a table in, every figure out."""
 
-import html
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from fourfold.analysis.terms import key_for
+from fourfold.api import evaluated_table
 from fourfold.errors import InputError
+from fourfold.project.typed import TypedTable
 from fourfold.sentences import exact, quoted
 from fourfold.stats.result import Result
+from fourfold.stats.table.evaluation import Evaluation
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,17 +30,18 @@ class Figures(Mapping[str, Result]):
     """
 
     def __init__(self, results: "Results") -> None:
-        self._results = results
+        self.results = results
+        """What `fourfold_app` draws and exports. Its own attributes are not a public interface."""
 
     @cached_property
     def _rows(self) -> list[tuple[str, "Measure"]]:
         from fourfold.report.writers.csv_report import rows
 
-        return list(rows(self._results))
+        return list(rows(self.results))
 
     @property
     def classifiers(self) -> list[str]:
-        return [c.name for c in self._results.classifiers]
+        return [c.name for c in self.results.classifiers]
 
     @property
     def notices(self) -> list[str]:
@@ -95,14 +98,47 @@ class Figures(Mapping[str, Result]):
     def __repr__(self) -> str:
         from fourfold.report.wording.summary import summary
 
-        return "\n".join([summary(self._results), *self.notices])
+        return "\n".join([summary(self.results), *self.notices])
 
     def _repr_html_(self) -> str:
-        from fourfold.report.sections.overview import headline_table
-        from fourfold.report.writers.plain import for_pasting
+        from fourfold.report.contents import main_figure, opening_tables
+        from fourfold.report.writers.sketch import sketch
+        from fourfold.report.writers.web_page import paragraphs, table_html
 
-        paragraphs = "".join(f"<p>{html.escape(line)}</p>" for line in repr(self).splitlines())
-        return paragraphs + for_pasting(headline_table(self._results))[1]
+        results, (wide, narrow) = self.results, opening_tables(self.results)
+        figure = main_figure(results, results.focus if len(results.classifiers) == 1 else None)
+        tables = "".join(table_html(table, table.title) for table in (*wide, *narrow))
+        return paragraphs(repr(self)) + tables + (sketch(figure) if figure.aspect else "")
+
+
+class CountFigures(Figures):
+    """Every metric and test of one table, as `evaluate_counts` returns them."""
+
+    def __init__(self, table: Evaluation, interval: str) -> None:
+        self._table, self._interval = table, interval
+
+    @cached_property
+    def results(self) -> "Results":  # type: ignore[override]
+        from fourfold.analysis.analyse import finish
+        from fourfold.project.project import Project
+
+        project = Project(tables=(TypedTable(cells=tuple(map(str, self._table.counts))),))
+        return finish(project.with_settings(level=self._table.level, interval=self._interval))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._table)
+
+    def __getitem__(self, place: str | tuple[str, ...]) -> Result:
+        return self._table[key_for(place)] if isinstance(place, str) else super().__getitem__(place)
+
+
+def evaluate_counts(*, tp: int, fn: int, fp: int, tn: int, level: float = 0.95, interval: str = "wilson") -> Figures:
+    """Every metric and test of one table, by key.
+
+    >>> evaluate_counts(tp=7, fn=3, fp=2, tn=11)["sensitivity"].value
+    0.7
+    """
+    return CountFigures(evaluated_table((tp, fn, fp, tn), level, interval), interval)
 
 
 def _text(value: Any) -> str:

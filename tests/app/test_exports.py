@@ -11,9 +11,8 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from fourfold.analysis.analyse import finish
 from fourfold.project.project import ReportOptions
-from fourfold.report.contents import build_report
 from fourfold.samples import SAMPLES, WISCONSIN
-from fourfold_app.pdf.printout import pdf_bytes
+from fourfold_app.outputs import FORMATS, report_bytes
 from fourfold_app.widgets.theme import apply_theme
 from fourfold_app.window.dialogs.export import ExportDialog
 from fourfold_app.window.dialogs.image import ImageDialog
@@ -21,7 +20,7 @@ from support import HOSTILE, project_of
 
 
 def pages_of(project):
-    return pypdf.PdfReader(io.BytesIO(pdf_bytes(build_report(finish(project))))).pages
+    return pypdf.PdfReader(io.BytesIO(report_bytes(FORMATS["pdf"], finish(project)))).pages
 
 
 def words(*pages):
@@ -29,11 +28,11 @@ def words(*pages):
 
 
 @pytest.mark.parametrize(("paper", "width"), [("A4", 595), ("Letter", 612)])
-def test_typed_counts_fit_two_pages_and_the_first_stands_alone(qapp, paper, width):
+def test_typed_counts_fit_one_page(qapp, paper, width):
     pages = pages_of(
         replace(SAMPLES["Four typed counts"](), report=ReportOptions("My study", "The lab", "A note", paper))
     )
-    assert (len(pages), round(pages[0].mediabox.width)) == (2, width)
+    assert (len(pages), round(pages[0].mediabox.width)) == (1, width)
     for text in (
         "My study",
         "The lab",
@@ -43,16 +42,15 @@ def test_typed_counts_fit_two_pages_and_the_first_stands_alone(qapp, paper, widt
         "Specificity",
         "77.6%",
         "Figure 1.",
-        "Page 1 of 2",
+        "Page 1 of 1",
+        "fourfold counts --tp 7 --fn 3 --fp 2 --tn 11",
     ):
         assert text in words(pages[0])
-    assert words(pages[1]).startswith(
-        "Table 3. Metrics (continued) Figure Value"
-    ) and "fourfold counts --tp 7 --fn 3 --fp 2 --tn 11" in words(pages[1])
 
 
 def test_a_full_report_is_vector_numbered_and_the_same_in_the_dark(qapp):
     project = SAMPLES["Wisconsin breast cancer"]().with_settings(resamples=200, prevalence=0.02)
+    project = replace(project, report=ReportOptions(complete=True))
     apply_theme("Dark")
     dark = pages_of(project)
     apply_theme("Light")
@@ -84,6 +82,8 @@ def test_the_export_dialog_previews_and_writes_the_ticked_sections(app, study, t
     app.wait(lambda: dialog.printout)
     assert not dialog.picture.pixmap().isNull() and not dialog.sections["compare"].isVisible()
     app.type(dialog.title, "Marker study")
+    app.pick(dialog.length, True)
+    app.wait(lambda: dialog.sections["ranking"].isVisible())
     app.click(dialog.sections["ranking"])
     dialog.accept()
     app.wait()
@@ -135,7 +135,7 @@ def test_plots_tables_and_text_copy(app):
     app.keys("Ctrl+C", app.results.page.roc.chart)
     assert clipboard.image().width() > 1000
     app.keys("Ctrl+C", app.results.page.metrics.grid)
-    assert "Sensitivity\t70.0%\t39.7–89.2\tWilson\n" in clipboard.text() and "<table" in clipboard.mimeData().html()
+    assert "Specificity\t11/13\t84.6%\t57.8–95.7\n" in clipboard.text() and "<table" in clipboard.mimeData().html()
     next(view for view in app.tab("summary").views if view.title.text() == "Methods").actions()[0].trigger()
     assert "Wilson method" in clipboard.text()
     clipboard.clear()

@@ -13,7 +13,7 @@ from fourfold.reading.source import DataFile
 from fourfold.report.contents import build_report
 from fourfold.report.writers.csv_report import csv_text
 from fourfold.report.writers.plain import report_text
-from fourfold_app.pdf.printout import pdf_bytes
+from fourfold_app.outputs import FORMATS, report_bytes
 from printed_layouts import LAYOUTS
 from support import near
 
@@ -36,7 +36,7 @@ def saved_and_exported(app, tmp_path):
     results = finish(read_project(DataFile.at(path)))
     assert results.project == app.document.project
     assert csv_text(results) == csv_text(finish(app.document.project))
-    assert pdf_bytes(build_report(results)).startswith(b"%PDF")
+    assert report_bytes(FORMATS["pdf"], results).startswith(b"%PDF")
     return report_text(build_report(results))
 
 

@@ -19,7 +19,7 @@ def test_a_dropped_ordinary_file_takes_one_confirmation(app, study):
     dialog.accept()
     app.wait()
     assert app.headline()["AUC"] == "0.781"
-    assert app.tab("summary").views[2].table.rows[1].cells[1:] == ("0", "1", "0", "1")
+    assert app.table("From rows read").rows[1].cells[1:] == ("0", "1", "0", "1")
 
 
 def test_labels_codes_and_the_decimal_mark_are_asked_for(app):

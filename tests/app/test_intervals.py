@@ -9,7 +9,7 @@ from scipy import optimize, special, stats
 
 import fourfold
 from fourfold.analysis.analyse import finish
-from fourfold.report.contents import build_report
+from fourfold.report.contents import build_report, with_options
 from fourfold.report.figure import Figure
 from fourfold.report.wording import display
 from fourfold.stats.result import Result
@@ -216,7 +216,8 @@ def test_skewed_probabilities_get_bins_of_equal_count(report):
 
 
 def figures(table, section):
-    parts = build_report(finish(project_of(table.to_csv(index=False), scores="a"))).parts
+    results = finish(project_of(table.to_csv(index=False), scores="a"))
+    parts = build_report(with_options(results, complete=True)).parts
     return [block for block in parts[section][1] if isinstance(block, Figure)]
 
 
@@ -232,7 +233,7 @@ def test_the_smooth_curve_follows_the_true_one_and_the_bars_keep_their_proportio
 def test_the_plot_of_the_scores_holds_all_of_them():
     table = markers(30, 30)
     axis = figures(table, "cutoff")[0].x
-    assert axis.low < table.a.min() and table.a.max() < axis.high
+    assert axis.low <= table.a.min() and table.a.max() <= axis.high
 
 
 def test_limits_of_many_proportions_are_pinned_at_the_ends():
@@ -296,7 +297,7 @@ def test_odd_tables_give_sound_figures_or_a_reason(seed):
             value, lower, upper = each.result.value, each.result.lower, each.result.upper
             assert value == value and (value is not None or each.result.note or each.style == "text"), (each, given)
             assert lower is None or (lower <= value <= upper and lower < upper), (each, given)
-        evaluated += bool(build_report(found._results).parts)
+        evaluated += bool(build_report(found.results).parts)
     assert evaluated >= 12
 
 

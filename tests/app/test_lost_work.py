@@ -16,7 +16,8 @@ from driver import Driver
 from fourfold import InputError, atomic_write
 from fourfold.project.project_file import read_project
 from fourfold.reading.source import DataFile
-from fourfold_app.plots.images import image_bytes
+from fourfold_app.outputs import FORMATS
+from fourfold_app.plots.images import drawn
 from fourfold_app.window import exporting
 
 COUNTS = ("counts", "--tp=7", "--fn=3", "--fp=2", "--tn=11")
@@ -42,7 +43,7 @@ def test_quitting_lets_a_running_write_finish(app, tmp_path, monkeypatch, action
 
 def test_quitting_lets_a_pdf_be_typeset_and_written(app, tmp_path):
     app.sample()
-    exporting.export_pdf(app.document, tmp_path / "out.pdf")
+    exporting.export_document(app.document, FORMATS["pdf"], tmp_path / "out.pdf")
     app.window.close()
     app.wait(lambda: not app.window.isVisible())
     assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
@@ -178,5 +179,5 @@ def test_control_characters_leave_an_svg_valid(app):
     app.type_counts(7, 2, 3, 11)
     figure = app.results.page.roc.chart.figure
     figure = replace(figure, title="a\x01b", x=replace(figure.x, label="c\x1bd"))
-    svg = ElementTree.fromstring(image_bytes(figure, "svg", QSizeF(100, 100), 96))
+    svg = ElementTree.fromstring(drawn(figure, "svg", QSizeF(100, 100), 96)())
     assert "c\ufffdd" in "".join(svg.itertext())

@@ -7,11 +7,10 @@ from shiboken6 import Shiboken
 
 from fourfold_app.widgets.layouts import column, holding, order_tabs, row
 from fourfold_app.window.dialogs.planner import PlannerDialog
-from fourfold_app.window.pages.tabs import TABS
 
 
 def visible_tabs(app):
-    return [key for index, key in enumerate(TABS) if app.results.bar.isTabVisible(index)]
+    return app.results.shown_tabs()
 
 
 def test_four_numbers_and_three_tabs_give_the_answer(app):
@@ -87,7 +86,8 @@ def test_a_selected_metric_is_explained_with_the_users_numbers(app):
     app.type_counts(0, 0, 3, 11)
     page = app.results.page
     page.metrics.grid.setCurrentCell([row.key for row in page.metrics.table.rows].index("ppv"), 0)
-    assert all(text in page.explanation.text() for text in ("precision", "0 / (0 + 0)", "Nothing was called positive"))
+    assert "precision" in page.explanation.text() and "Nothing was called positive" in page.explanation.text()
+    assert "0 / (0 + 0)" in page.formula.text()
 
 
 def test_a_bad_setting_is_marked_and_a_good_one_applies(app):

@@ -6,11 +6,13 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
 from data import file_of
+from fourfold_app.outputs import FORMATS
 
 FIRST_PAINT = """
 from PySide6.QtCore import QTimer
@@ -165,7 +167,7 @@ class Bench:
         ]
 
     def tabs(self):
-        return [self.watch(lambda: self.window.results.turn(1)) for _ in range(self.window.results.bar.count())]
+        return [self.watch(lambda: self.window.results.turn(1)) for _ in self.window.results.shown_tabs()]
 
     def outputs(self, folder):
         from fourfold_app.window import exporting
@@ -173,8 +175,10 @@ class Bench:
         document, files = self.document, self.window.files
         exporting.ask_target = lambda parent, name, suffix: folder / f"output.{suffix}"
         yield "Save", self.watch(files.save)
-        yield "Export CSV", self.watch(lambda: exporting.export_csv(self.window, document))
-        yield "Export PDF", self.watch(lambda: exporting.export_pdf(document, folder / "output.pdf"))
+        yield "Export CSV", self.watch(lambda: exporting.export_figures(self.window, document, FORMATS["csv"]))
+        for form in (FORMATS["pdf"], FORMATS["docx"]):
+            path = folder / f"output.{form.suffix}"
+            yield f"Export {form.name}", self.watch(partial(exporting.export_document, document, form, path))
         yield "Reopen the project", self.watch(lambda: files.open_path(folder / "output.fourfold"))
 
     def close(self):

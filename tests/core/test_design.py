@@ -122,7 +122,7 @@ def test_a_figure_goes_by_any_of_its_names_and_a_classifier_must_be_named():
 
 
 def test_the_examples_run():
-    assert doctest.testmod(table_api) == (0, 5)
+    assert doctest.testmod(table_api) == (0, 6)
     manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
     examples = doctest.DocTestParser().get_doctest(
         "\n".join(re.findall(r"(?s)```pycon\n(.*?)```", manual)), {}, "manual", None, 0

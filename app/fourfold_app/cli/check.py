@@ -13,18 +13,20 @@ from PySide6.QtWidgets import QApplication
 
 from fourfold import InputError
 from fourfold.atomic_write import write_files
+from fourfold.options import with_options
 from fourfold.parallel import unwatched
+from fourfold.project.design_options import DESIGN_OPTIONS
 from fourfold.project.project import Project
 from fourfold.project.project_file import write_project
 from fourfold.project.typed import Pasted
 from fourfold.reading.pasting.entering import with_pasted
 from fourfold.reading.source import DataFile
 from fourfold.report.contents import main_figure
-from fourfold.report.writers.csv_report import csv_bytes
 from fourfold.report.writers.listings import thresholds, write_listings
 from fourfold.samples import SAMPLES
 from fourfold_app.importer.dialog import ImportDialog
-from fourfold_app.plots.images import image_bytes
+from fourfold_app.outputs import FORMATS
+from fourfold_app.plots.images import KINDS, drawn
 from fourfold_app.window import exporting
 from fourfold_app.window.dialogs.about import AboutDialog
 from fourfold_app.window.dialogs.manual import ManualDialog
@@ -33,7 +35,30 @@ from fourfold_app.window.launch import prepare_process
 from fourfold_app.window.main_window import Window
 
 PATIENCE = 120
+WISCONSIN_NAME = "Wisconsin breast cancer"
+EVERYTHING = {
+    "combine": "panel=mean_radius+mean_texture",
+    "any": "either=mean_radius+panel",
+    "validate": "mean_texture>=19",
+    "weight": "mean_fractal_dimension",
+    "group": "mean_radius:12,15",
+}
 STUDIES = "Study,TP,FN,FP,TN\nA,47,9,11,73\nB,26,5,27,54\nC,19,10,2,92\nD,36,3,18,76\nE,30,9,21,95"
+
+
+def _with_everything(project: Project) -> Project:
+    """Weights, validation, groups, combinations, zones, a payoff and a requirement, on the sample of biopsies."""
+    assert project.frame
+    design = project.design
+    for name, text in EVERYTHING.items():
+        design = DESIGN_OPTIONS[name].apply(design, text, project.frame)
+    given = {
+        "rule-out": ["sensitivity:1"],
+        "rule-in": ["specificity:1"],
+        "payoff": ["0,-5,-1,0"],
+        "require": ["auc>0.5"],
+    }
+    return with_options(project.with_design(design), given)
 
 
 class _Check:
@@ -73,16 +98,19 @@ class _Check:
         document.edit(document.project.with_settings(prevalence=0.02, interval="jeffreys"))
         if document.project.frame:
             document.rows_wanted.emit("fp")
-        for _ in range(results.bar.count()):
+        for _ in results.shown_tabs():
             results.turn(1)
             self.wait(f"drawing {name}")
-        (pdf := self.folder / "report.pdf").unlink(missing_ok=True)
-        exporting.export_pdf(document, pdf)
-        self.wait(f"exporting {name}", pdf.exists)
+        for form in FORMATS.values():
+            if form.listed:
+                form.listed(exporting.completer(document)(unwatched))
+                continue
+            (path := self.folder / f"report.{form.suffix}").unlink(missing_ok=True)
+            exporting.export_document(document, form, path)
+            self.wait(f"exporting {name}", path.exists)
         analysis = document.analysis
-        csv_bytes(exporting.completer(document)(unwatched))
-        for kind in ("png", "svg", "pdf"):
-            image_bytes(main_figure(analysis, None), kind, QSizeF(100, 100), 96)
+        for kind in KINDS:
+            drawn(main_figure(analysis, None), kind, QSizeF(100, 100), 96)()
         listings = [thresholds(c) for c in analysis.classifiers if c.scored]
         write_files(
             {
@@ -108,6 +136,8 @@ def check(files: list[Path]) -> None:
                 run.exercise(name)
             run.document.load(with_pasted(Project(), Pasted(STUDIES)))
             run.exercise("Pasted studies")
+            run.document.load(_with_everything(SAMPLES[WISCONSIN_NAME]()))
+            run.exercise("Study design and decisions")
             for path in files:
                 run.open_data(path)
                 run.exercise(path.name)

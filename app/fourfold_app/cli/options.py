@@ -34,11 +34,20 @@ CATEGORY_OPTIONS = {"category": Option("NAME:POSITIVES:NEGATIVES", "from least t
 CLASS_OPTIONS = {side: Option("NAME", f"the {side} class's name") for side in ("positive", "negative")}
 OUTPUT_OPTIONS = {
     "csv": Option("PATH", "CSV report; - is standard output"),
+    "json": Option("PATH", "the same figures as JSON"),
     "pdf": Option("PATH", "PDF report"),
+    "docx": Option("PATH", "Word report"),
+    "html": Option("PATH", "HTML report, in one file"),
+    "markdown": Option("PATH", "Markdown report"),
+    "complete": Option("", "a document has every metric, plot and table, rather than the main ones"),
+    "figure": Option("NAME=PATH", "one figure, such as roc, matrix or flow, as PNG, TIFF, SVG or PDF", True),
+    "figure-width": Option("MM", "85 for one column, 180 for two"),
+    "dpi": Option("N", "the resolution of a PNG or TIFF (600)"),
+    "greyscale": Option("", "draw the figures of --figure without colour"),
     "save": Option("PATH", "project file"),
     **{name: Option("TEXT", f"the report's {name}") for name in ("title", "author", "notes")},
-    "paper": Option("A4|Letter", "the PDF's paper (A4)"),
-    "omit": Option("SECTION", f"leave out of the PDF: {', '.join(OPTIONAL)}", True),
+    "paper": Option("A4|Letter", "a document's paper (A4)"),
+    "omit": Option("SECTION", f"leave out of a document: {', '.join(OPTIONAL)}", True),
 }
 _POSITIVE = {"positive": Option("NAME", "the positive class's name, or each label in FILE that is positive", True)}
 _CURVES = {"curves": CURVE_OPTIONS | {"thresholds": Option("PATH", "CSV with one row for each cut-off")}}

@@ -1,49 +1,80 @@
 """The commands that need no display."""
 
+import codecs
 import io
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from fourfold import InputError
 from fourfold.analysis.analyse import finish
 from fourfold.analysis.requirements import judged_in_full
+from fourfold.analysis.results import Results
 from fourfold.atomic_write import Writer, write_files
 from fourfold.options import Given, project_from, refuse_repeats, single, with_options
+from fourfold.project.parsing import parse_number
 from fourfold.project.project import Project
 from fourfold.project.project_file import write_project
 from fourfold.project.protection import protect_data, refuse_same
-from fourfold.report.contents import OPTIONAL, build_report
+from fourfold.report import contents
+from fourfold.report.contents import build_report, checked_options
 from fourfold.report.sections import requirements
 from fourfold.report.wording.notices import notices
-from fourfold.report.writers.csv_report import csv_bytes, csv_text
 from fourfold.report.writers.listings import thresholds, write_listings
 from fourfold.report.writers.plain import report_text
 from fourfold_app.cli.options import options_of, parser
 from fourfold_app.cli.typed import counts_project, paired_project, ratings_project
+from fourfold_app.outputs import FORMATS, PRINT_DPI, figure_bytes, report_bytes
+from fourfold_app.startup import start_qt
 
 STANDARD_OUTPUT = Path("-")
+TEXTS = ("csv", "thresholds", "json", "markdown")
 TYPED = {"counts": counts_project, "paired": paired_project, "ratings": ratings_project}
 
 
 def _targets(given: Given) -> dict[str, Path]:
-    targets = {name: Path(single(given, name)) for name in ("csv", "thresholds", "pdf", "save") if given.get(name)}
+    """By option, and for a figure by its use of the option."""
+    targets = {name: Path(single(given, name)) for name in (*FORMATS, "thresholds", "save") if given.get(name)}
+    for text in given.get("figure", ()):
+        if not text.partition("=")[2]:
+            raise InputError("Write --figure as in roc=figure.png.")
+        targets[text] = Path(text.partition("=")[2])
     if len({path.resolve() for path in targets.values()}) < len(targets):
         raise InputError("Two outputs have the same path. Give each its own.")
-    if STANDARD_OUTPUT in (targets.get("pdf"), targets.get("save")):
-        raise InputError("Only a CSV can go to standard output. Give --pdf and --save a file name.")
+    if any(path == STANDARD_OUTPUT and name not in TEXTS for name, path in targets.items()):
+        raise InputError("Only CSV, JSON and Markdown can go to standard output. Give the others a file name.")
     return targets
 
 
 def _report_options(given: Given) -> dict[str, Any]:
-    for name, choices in (("paper", ("A4", "Letter")), ("omit", OPTIONAL)):
-        if not set(given.get(name, ())) <= set(choices):
-            raise InputError(f"--{name} must be one of: {', '.join(choices)}.")
     found: dict[str, Any] = {
         name: single(given, name) for name in ("title", "author", "notes", "paper") if name in given
     }
-    return found | ({"omitted": tuple(given["omit"])} if "omit" in given else {})
+    return checked_options(
+        found | {"omit": given.get("omit", ())} | ({"complete": True} if "complete" in given else {})
+    )
+
+
+def _writer(name: str, path: Path, given: Given, results: Results) -> Writer:
+    """Whatever can be refused is refused here, before any file is touched."""
+    if name == "save":
+        return partial(write_project, results.project)
+    if name == "thresholds":
+        if not (listings := [thresholds(c) for c in results.classifiers if c.scored]):
+            raise InputError("--thresholds needs a column of scores (--score).")
+        return partial(write_listings, listings, mark=path != STANDARD_OUTPUT)
+    if name not in TEXTS:
+        start_qt(headless=True)
+    if name in FORMATS:
+        content = report_bytes(FORMATS[name], results)
+    else:
+        width, dpi = (parse_number(single(given, own)) if own in given else None for own in ("figure-width", "dpi"))
+        content = figure_bytes(
+            results, name.partition("=")[0], path, width, PRINT_DPI if dpi is None else dpi, "greyscale" in given
+        )
+    return lambda stream: stream.write(content.removeprefix(codecs.BOM_UTF8) if path == STANDARD_OUTPUT else content)
 
 
 def _project(command: str, file: Path | None, given: Given) -> Project:
@@ -68,28 +99,12 @@ def _execute(command: str, file: Path | None, given: Given) -> int:
     for notice in notices(results, ()):
         if notice.option:
             print(f"fourfold: {notice.text} See {notice.option}.", file=sys.stderr)
-    listings = [thresholds(c) for c in results.classifiers if c.scored and "thresholds" in targets]
-    if "thresholds" in targets and not listings:
-        raise InputError("--thresholds needs a column of scores (--score).")
-    writers: dict[str, Writer] = {
-        "csv": lambda stream: stream.write(csv_bytes(results)),
-        "thresholds": lambda stream: write_listings(listings, stream),
-        "save": lambda stream: write_project(project, stream),
-    }
-    if "pdf" in targets:
-        from fourfold_app.startup import start_qt
-
-        start_qt(headless=True)
-        from fourfold_app.pdf.printout import pdf_bytes
-
-        writers["pdf"] = lambda stream: stream.write(pdf_bytes(build_report(results)))
-    write_files({path: writers[name] for name, path in targets.items() if path != STANDARD_OUTPUT})
-    if targets.get("thresholds") == STANDARD_OUTPUT:
-        write_listings(listings, sys.stdout.buffer, mark=False)
-    elif targets.get("csv") == STANDARD_OUTPUT:
-        sys.stdout.buffer.write(csv_text(results).encode(errors="replace"))
+    writers = {path: _writer(name, path, given, results) for name, path in targets.items()}
+    write_files({path: write for path, write in writers.items() if path != STANDARD_OUTPUT})
+    if STANDARD_OUTPUT in writers:
+        writers[STANDARD_OUTPUT](sys.stdout.buffer)
     elif not targets:
-        print(report_text(build_report(results)))
+        print(report_text(build_report(contents.with_options(results, complete=True))))
     sys.stdout.flush()
     for verdict in (each for each in verdicts if not each.met):
         print(f"fourfold: {requirements.sentence(results, verdict)}", file=sys.stderr)
@@ -101,8 +116,6 @@ def run(arguments: list[str]) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     options = parser().parse_args(arguments)
     if options.command == "check":
-        from fourfold_app.startup import start_qt
-
         start_qt(headless=False)
         from fourfold_app.cli.check import check
 

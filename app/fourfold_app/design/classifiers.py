@@ -4,17 +4,18 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from fourfold.limits import MAX_CLASSIFIERS
 from fourfold.project.design_options import without_column
 from fourfold.report.wording import display
 from fourfold_app.design.combining import CombinationEditor
-from fourfold_app.design.editors import CodesEditor, ColumnPicker, OrderEditor
+from fourfold_app.design.editors import CodesEditor, ColumnPicker, NameEditor, OrderEditor
 from fourfold_app.design.labels import LabelsEditor
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import complain, configured, label, link, tool
+from fourfold_app.widgets.controls import complain, configured, heading, link, tool
+from fourfold_app.widgets.icons import swatch
 from fourfold_app.widgets.layouts import STRETCH, column, row
 from fourfold_app.widgets.shield import shielded
 from fourfold_app.widgets.table_view import SIDES
@@ -70,17 +71,8 @@ def add_classifier_actions(menu: QMenu, document: Document, anchor: QWidget, nam
         menu.addAction("Missing values…", lambda: CodesEditor(document, anchor, name))
         menu.addAction("Order its words…", lambda: OrderEditor(document, anchor, name))
         menu.addAction("Read as predicted labels", partial(read_as, document, name, True))
+    menu.addAction("Name in the results…", lambda: NameEditor(document, anchor, name))
     menu.addAction("Remove", lambda: document.redesign(without_column(document.project.design, name)))
-
-
-def _swatch(colour: QColor) -> QIcon:
-    picture = QPixmap(32, 32)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.fillRect(2, 13, 28, 7, colour)
-    swatch = QIcon(picture)
-    swatch.addPixmap(picture, QIcon.Mode.Selected)
-    return swatch
 
 
 class _List(QTreeWidget):
@@ -98,7 +90,11 @@ class _List(QTreeWidget):
     @shielded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Delete and (item := self.currentItem()):
-            self._document.redesign(without_column(self._document.project.design, item.text(0)))
+            self._document.redesign(
+                without_column(
+                    design := self._document.project.design, design.classifiers[self.indexOfTopLevelItem(item)]
+                )
+            )
         else:
             super().keyPressEvent(event)
 
@@ -118,7 +114,7 @@ class Classifiers(QWidget):
         self.list.currentItemChanged.connect(self._choose)
         self.setLayout(
             column(
-                row(label("Classifiers", bold=True, tone="faint"), STRETCH, self.more, self.add, spacing=0),
+                row(heading("Classifiers"), STRETCH, self.more, self.add, spacing=0),
                 self.list,
                 spacing=0,
             )
@@ -142,16 +138,16 @@ class Classifiers(QWidget):
 
     def _lines(self) -> list[tuple[str, str, QColor]]:
         project, inks = self._document.project, current_inks()
-        areas = {c.name: c.scored.curve.auc for c in self._document.analysis.classifiers if c.scored}
+        areas = {c.id: c.scored.curve.auc for c in self._document.analysis.classifiers if c.scored}
         lines = []
         for options in project.options:
             kind = "scores" if options.column in project.design.scored else "labels"
             known = options.column in areas and not project.settings.no_reference
             lines.append(
                 (
-                    options.column,
+                    project.look.name(options.column),
                     f"AUC {display.number(areas[options.column], 'index')}" if known else kind,
-                    inks.colour(options.colour),
+                    inks.colour(project.look.colour(options.column, options.colour)),
                 )
             )
         return lines
@@ -167,7 +163,7 @@ class Classifiers(QWidget):
                 item = self.list.topLevelItem(at) or QTreeWidgetItem(self.list)
                 item.setText(0, name)
                 item.setText(1, figure)
-                item.setIcon(0, _swatch(colour))
+                item.setIcon(0, swatch(colour.name()))
                 item.setTextAlignment(1, SIDES["r"])
             self.list.setFixedHeight(max(self.list.sizeHintForRow(0), 0) * min(len(lines), MOST_IN_VIEW) + 2)
             self.add.setEnabled(len(lines) < MAX_CLASSIFIERS)

@@ -272,3 +272,14 @@ class CodesEditor(Editor):
         others = (m for m in old.meanings if (m.role, m.column) != (Role.EXCLUDE, self._name))
         codes = filter(None, map(str.strip, re.split(r";|, ", self.codes.text())))
         return replace(old, meanings=(*others, *(Meaning(Role.EXCLUDE, code, self._name) for code in codes)))
+
+
+class NameEditor(ProjectEditor):
+    def __init__(self, document: Document, anchor: QWidget, classifier: str) -> None:
+        super().__init__(document, anchor, f"What to call {classifier}")
+        self._classifier, self.name = classifier, Entry("Name", classifier)
+        self.name.setText(document.project.look.label(classifier).name)
+        self.arrange(self.name, first=self.name)
+
+    def edited(self, old: Project) -> Project:
+        return old.with_name(self._classifier, self.name.text())

@@ -17,7 +17,7 @@ from fourfold_app.design.chips import Change, Chip, ChipList, Statement
 from fourfold_app.design.editors import ColumnPicker, FilterEditor, GroupEditor, OrderEditor
 from fourfold_app.design.sampling import SubjectEditor, ValidationEditor, WeightEditor
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import drop_down, label, tool
+from fourfold_app.widgets.controls import drop_down, heading, label, tool
 from fourfold_app.widgets.layouts import STRETCH, column, row
 
 ROLES = {
@@ -107,7 +107,7 @@ class StudyDesign(QWidget):
         self._document = document
         self._list = ChipList(document)
         self.add = tool("plus", "Add to the study design", lambda: drop_down(self.menu(), self.add))
-        self._heading = label("Study design", bold=True, tone="faint")
+        self._heading = heading("Study design")
         self._hint = label("Add a filter, groups, subjects or validation", tone="faint", scale=0.92)
         self.setLayout(column(row(self._heading, STRETCH, self.add), self._list, self._hint, spacing=0))
 

@@ -1,8 +1,8 @@
 """The PDF report. Laying out and writing are generators, so that the window can do them a little at a time."""
 
 from collections.abc import Generator, Iterator
+from dataclasses import replace
 from itertools import count
-from typing import TypeVar
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPageSize, QPainter, QPdfWriter
@@ -11,6 +11,7 @@ from fourfold import __version__
 from fourfold.report.blocks import Block, Note, Table
 from fourfold.report.contents import Report
 from fourfold.report.figure import Figure
+from fourfold.report.writers.outline import is_reference
 from fourfold_app.pdf.typesetting import (
     Page,
     Pages,
@@ -28,11 +29,12 @@ from fourfold_app.widgets.theme import LIGHT
 
 MARGIN, GUTTER, SPACE = 62, 22, 11
 OPENING_HEIGHT = 480
-Value = TypeVar("Value")
 
 
 def _is_wide(figure: Figure) -> bool:
-    return bool(figure.rows) and any(len(name) > 22 and "\t" not in name for _, name in figure.y.ticks or ())
+    paired = figure.key.startswith("studies")
+    long_names = bool(figure.rows) and any(len(name) > 18 for _, name in figure.y.ticks or ())
+    return figure.key == "flow" or (long_names and not paired)
 
 
 class Printout:
@@ -61,7 +63,7 @@ class Printout:
         yield from paragraphs(note.title, print_font(8.5, bold=True), self._width, keep=True, gap=2)
         font = print_font(7.5 if note.code else 8.5, code=note.code)
         for line in note.text.splitlines():
-            reference = line.startswith("[") and not note.code
+            reference = is_reference(line) and not note.code
             yield from paragraphs(
                 line, print_font(7.5) if reference else font, self._width, gap=0 if note.code or reference else 3
             )
@@ -77,15 +79,17 @@ class Printout:
         yield Piece(SPACE)
         if report.requirements:
             yield from self._table(report.requirements, width)
-        counts, headline, figure = report.opening
-        classifiers = len(report.results.classifiers)
-        beside_plot = classifiers == 1 or not counts
-        tables = [*counts, headline] if beside_plot else counts
-        left = stacked(piece for table in tables for piece in self._table(table, self._half))
-        yield beside(left, self._figure(figure, self._half, OPENING_HEIGHT), self._half + GUTTER)
-        yield Piece(SPACE)
-        if not beside_plot:
-            yield from self._table(headline, width)
+        for table in report.above:
+            yield from self._table(table, width)
+        left: list[Piece] = []
+        for block in report.beside:
+            left += (
+                self._table(block, self._half)
+                if isinstance(block, Table)
+                else [self._figure(block, self._half), Piece(SPACE)]
+            )
+        pair = beside(stacked(left), self._figure(report.figure, self._half, OPENING_HEIGHT), self._half + GUTTER)
+        yield replace(pair, height=pair.height + SPACE, floats=bool(report.above))
 
     def _figure_rows(self, figures: list[Figure]) -> Iterator[Piece]:
         """Two abreast, or three with the flat ones stacked. A forest plot with long names gets the whole width."""
@@ -93,7 +97,7 @@ class Printout:
         while figures:
             first = figures.pop(0)
             if not figures or _is_wide(first) or _is_wide(figures[0]):
-                yield (
+                row = (
                     beside(Piece(0), self._figure(first, half), offset / 2)
                     if first.aspect
                     else self._figure(first, self._width)
@@ -104,8 +108,8 @@ class Printout:
                 right = [
                     part for _ in range(2 if flat else 1) for part in (Piece(SPACE), self._figure(figures.pop(0), half))
                 ]
-                yield beside(left, stacked(right[1:]), offset)
-            yield Piece(SPACE)
+                row = beside(left, stacked(right[1:]), offset)
+            yield replace(row, height=row.height + SPACE, floats=True)
 
     def _blocks(self, blocks: list[Block]) -> Iterator[Piece]:
         figures: list[Figure] = []
@@ -122,18 +126,14 @@ class Printout:
         for piece in self._opening():
             pages.add(piece)
             yield 0
-        for done, (key, (title, blocks)) in enumerate(self.report.parts.items()):
-            if key in self._options.omitted:
-                continue
+        for done, (title, blocks) in enumerate(self.report.parts.values()):
             pages.add(Piece(3, keep=True))
             for piece in paragraphs(title, print_font(11.5, bold=True), self._width, keep=True, gap=4):
                 pages.add(piece)
-            body = self._blocks([block for block in blocks if block not in self.report.opening[0]])
-            for piece in body:
+            for piece in self._blocks(blocks):
                 pages.add(piece)
                 yield done / len(self.report.parts) / 2
-        pages.add(Piece(0))
-        self.pages = pages.pages
+        self.pages = pages.finish()
         return self
 
     def paint(self, number: int, painter: QPainter) -> Iterator[None]:
@@ -171,16 +171,3 @@ class Printout:
                 for _ in self.paint(number, painter):
                     yield 0.5 + number / len(self.pages) / 2
         return bytes(buffer.data().data())
-
-
-def at_once(steps: Generator[float, None, Value]) -> Value:
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            value: Value = end.value
-            return value
-
-
-def pdf_bytes(report: Report) -> bytes:
-    return at_once(Printout(report).write())

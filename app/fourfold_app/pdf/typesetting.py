@@ -13,18 +13,23 @@ from fourfold_app.plots.images import figure_height, paint_figure
 from fourfold_app.widgets.text import Text, print_font
 from fourfold_app.widgets.theme import LIGHT
 
+KEPT_WHOLE = 20
 CELL_PADDING, ROW_PADDING = 6, 1.3
 Draw = Callable[[QPainter, float, float], None]
 
 
 @dataclass(frozen=True)
 class Piece:
-    """What is never split. `keep` ties it to the next piece; `header` is repeated above it at the top of a page."""
+    """What is never split. `keep` ties it to the next piece; `header` is repeated above it at the top of a page.
+
+    One that `floats` and does not fit waits for the next page, and lets what follows fill this one.
+    """
 
     height: float
     draw: Draw | None = None
     keep: bool = False
     header: "Piece | None" = None
+    floats: bool = False
 
 
 Page = list[tuple[float, Piece]]
@@ -138,7 +143,7 @@ def table_pieces(table: Table, caption: str, width: float) -> Iterator[Piece]:
     if caption:
         header = stacked([*paragraphs(f"{caption} (continued)", print_font(8.5, bold=True), width, gap=2), header])
     for number, (cells, _) in enumerate(table.rows):
-        tied = len(cells) == 1 or number == 0 or number >= len(table.rows) - 2 or len(table.rows) <= 13
+        tied = len(cells) == 1 or number == 0 or number >= len(table.rows) - 2 or len(table.rows) <= KEPT_WHOLE
         yield replace(row(cells, bold if len(cells) == 1 else plain), keep=tied, header=header)
     yield rule(width, 1, keep=bool(table.footer))
     yield from paragraphs(table.footer, print_font(7.5), width, LIGHT.faint)
@@ -155,22 +160,51 @@ class Pages:
     """Fills pages of one height with pieces."""
 
     def __init__(self, height: float) -> None:
-        self.pages: list[Page] = [[]]
+        self._pages: list[Page] = [[]]
         self._height, self._y = height, 0.0
         self._tied: list[Piece] = []
+        self._waiting: list[Piece] = []
+
+    def _place(self, piece: Piece) -> None:
+        if piece.draw or self._y:
+            self._pages[-1].append((self._y, piece))
+            self._y += piece.height
+
+    def _fits(self, height: float) -> bool:
+        return not self._y or self._y + height <= self._height
+
+    def _turn(self) -> None:
+        self._pages.append([])
+        self._y = 0
+        while self._waiting and self._fits(self._waiting[0].height):
+            self._place(self._waiting.pop(0))
 
     def add(self, piece: Piece) -> None:
+        if piece.floats and not self._tied and (self._waiting or not self._fits(piece.height)):
+            self._waiting.append(piece)
+            return
         self._tied.append(piece)
         if piece.keep:
             return
         tied, self._tied = self._tied, []
+        # Figures keep their order, so one that is tied to a heading goes after any that wait.
+        while piece.floats and self._waiting:
+            self._turn()
         needed = sum(each.height for each in tied)
         for number, each in enumerate(tied):
-            if self._y + (needed if number == 0 and needed < self._height else each.height) > self._height and self._y:
+            room = needed if number == 0 and needed < self._height else each.height
+            if not self._fits(room):
                 if not any(rest.draw for rest in tied[number:]):
                     return
-                self.pages.append([(0, each.header)] if each.header else [])
-                self._y = each.header.height if each.header else 0
-            if each.draw or self._y:
-                self.pages[-1].append((self._y, each))
-                self._y += each.height
+                self._turn()
+                while not self._fits(room + (each.header.height if each.header else 0)):
+                    self._turn()
+                if each.header:
+                    self._place(each.header)
+            self._place(each)
+
+    def finish(self) -> list[Page]:
+        self.add(Piece(0))
+        while self._waiting:
+            self._turn()
+        return self._pages

@@ -1,4 +1,4 @@
-"""A legend beside or under a plot. pyqtgraph's own would cover the data and read names as HTML."""
+"""A plot's legend. pyqtgraph's own would read names as HTML."""
 
 import math
 
@@ -22,18 +22,19 @@ class Legend(QGraphicsItem):
         self._font, self._inks = font, inks
         self._metrics = QFontMetricsF(font)
         self._entries: list[tuple[Layer, Text, QPointF]] = []
-        self._bounds = QRectF()
+        self._bounds, self._backed = QRectF(), False
 
-    def arrange(self, layers: list[Layer], width: float, most_height: float) -> QRectF:
+    def arrange(self, layers: list[Layer], width: float, most_height: float, single_column: bool = False) -> QRectF:
         """Long labels wrap if there is room, and otherwise lose their middle."""
         line = self._metrics.height()
-        widest = max((self._metrics.horizontalAdvance(layer.label) for layer in layers), default=0) + SAMPLE + GAP
+        widest = max((self._metrics.horizontalAdvance(layer.entry) for layer in layers), default=0) + SAMPLE + GAP
         columns = max(min(int(width // widest), len(layers)), math.ceil(len(layers) / max(most_height // line, 1)), 1)
-        step = min(widest, width / columns)
+        columns, self._backed = 1 if single_column else columns, single_column
+        step = min(widest - (GAP - 4) * single_column, width / columns)
         for wrap in (True, False):
             self._entries, y = [], 0.0
             for first in range(0, len(layers), columns):
-                texts = [self._text(layer.label, step - SAMPLE - 2, wrap) for layer in layers[first : first + columns]]
+                texts = [self._text(layer.entry, step - SAMPLE - 2, wrap) for layer in layers[first : first + columns]]
                 self._entries += [(layers[first + c], text, QPointF(c * step, y)) for c, text in enumerate(texts)]
                 y += max(text.height for text in texts)
             if y <= most_height:
@@ -60,6 +61,11 @@ class Legend(QGraphicsItem):
     @shielded
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(styles.NO_CLIP)
+        if self._backed and self._entries:
+            paper = QColor(self._inks.paper)
+            paper.setAlphaF(0.9)
+            painter.fillRect(self._bounds, paper)
         for layer, text, corner in self._entries:
             middle = corner + QPointF(12, self._metrics.height() / 2)
             pen, brush = styles.pen(layer, self._inks), styles.brush(layer, self._inks)

@@ -1,10 +1,12 @@
-"""A plot in the window: hover to read it, drag or use the arrow keys to move the cut-off, and save or copy it."""
+"""A plot in the window: read it, move the cut-off on it, zoom, style, save or copy it."""
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
+from enum import Enum, auto
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QGuiApplication,
@@ -15,25 +17,41 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame, QRubberBand, QSizePolicy
 
-from fourfold.report.figure import Figure
+from fourfold.project.look import FigureStyle, Look, Range
+from fourfold.report.figure import Figure, Window
+from fourfold.report.styling import styled
 from fourfold_app.plots.chart import Chart
-from fourfold_app.plots.images import MM, figure_height, raster
+from fourfold_app.plots.images import PAGE_MM, raster, size_at
+from fourfold_app.plots.scales import Scale
+from fourfold_app.plots.zooming import about, reframed
 from fourfold_app.widgets.card import Card
 from fourfold_app.widgets.controls import label
 from fourfold_app.widgets.shield import shielded
-from fourfold_app.widgets.theme import Inks, current_inks
+from fourfold_app.widgets.text import resized
+from fourfold_app.widgets.theme import GREYS, Inks, current_inks
 
 HOVER_REACH, CLICK_REACH = 30, 14
 COPY_DPI = 300
+MAGNIFYING = {Qt.Key.Key_Plus: 2, Qt.Key.Key_Equal: 2, Qt.Key.Key_Minus: 0.5}
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+
+
+class Gesture(Enum):
+    """What a drag does."""
+
+    CUTOFF = auto()
+    PAN = auto()
+    FRAME = auto()
 
 
 class _LiveChart(Chart):
-    def __init__(self, owner: "PlotView", inks: Inks) -> None:
-        font = owner.font()
-        font.setPointSizeF(font.pointSizeF() * 0.92)
-        super().__init__(inks, font, on_screen=True)
+    def __init__(self, owner: "PlotView", inks: Inks, font_size: float) -> None:
+        super().__init__(inks, resized(owner.font(), 0.9 * font_size / 8), on_screen=True)
+        self.font_size = font_size
+        self._band = QRubberBand(QRubberBand.Shape.Rectangle, self)
+        self._gesture = Gesture.CUTOFF
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._owner = owner
         self._pressed_at: QPointF | None = None
@@ -54,8 +72,16 @@ class _LiveChart(Chart):
         if figure := getattr(self, "figure", None):
             self.show_figure(figure)
 
-    def place_of(self, x: float, y: float) -> QPointF:
-        return QPointF(self.view.mapViewToScene(QPointF(*map(float, self.pixels(x, y)))))
+    def _shares(self, pointer: QPointF) -> tuple[float, float]:
+        """How far across and up the axes it is."""
+        assert self.figure
+        padded = (
+            (pointer.x() - self.plot.left()) / self.plot.width(),
+            (self.plot.bottom() - pointer.y()) / self.plot.height(),
+        )
+        axes = zip((self.figure.x, self.figure.y), self.scales, padded, strict=True)
+        across, up = (float(Scale.of(axis, padded=False).share(scale.value(share))) for axis, scale, share in axes)
+        return across, up
 
     def _nearest(self, pointer: QPointF) -> tuple[int, float] | None:
         """The probe's closest point, and its distance in pixels."""
@@ -75,20 +101,36 @@ class _LiveChart(Chart):
     def _over_plot(self, pointer: QPointF) -> bool:
         return bool(self.view.sceneBoundingRect().adjusted(-8, -8, 8, 8).contains(pointer))
 
+    def _gesture_of(self, event: QMouseEvent, figure: Figure) -> Gesture:
+        if self._owner.magnifier.isChecked():
+            return Gesture.FRAME
+        moves_cutoff = figure.probe and figure.probe.cutoffs is not None
+        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier or event.button() == Qt.MouseButton.MiddleButton
+        return Gesture.PAN if figure.zooms and (shifted or not moves_cutoff) else Gesture.CUTOFF
+
     @shielded
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.LeftButton or not self._over_plot(event.position()):
+        if event.button() == Qt.MouseButton.RightButton or not self.figure or not self._over_plot(event.position()):
             return
-        self._pressed_at = event.position()
+        self._pressed_at, self._gesture = event.position(), self._gesture_of(event, self.figure)
         self.readout.hide()
         self._owner.released.emit()
-        if (cutoff := self._cutoff_near(event.position(), CLICK_REACH)) is not None:
+        if self._gesture is Gesture.CUTOFF and (cutoff := self._cutoff_near(event.position(), CLICK_REACH)) is not None:
             self._owner.clicked.emit(cutoff)
 
     def _drag(self, start: QPointF, pointer: QPointF) -> None:
         # A hand that slips during a click has not begun a drag.
         self._dragging |= (pointer - start).manhattanLength() >= QGuiApplication.styleHints().startDragDistance()
-        if self._dragging and (cutoff := self._cutoff_near(pointer)) is not None:
+        if not self._dragging:
+            return
+        if self._gesture is Gesture.FRAME:
+            self._band.setGeometry(QRectF(start, pointer).normalized().toRect())
+            self._band.show()
+        elif self._gesture is Gesture.PAN:
+            x, y = (before - after for before, after in zip(self._shares(start), self._shares(pointer), strict=True))
+            self._pressed_at = pointer
+            self._owner.reframe((x, x + 1), (y, y + 1))
+        elif (cutoff := self._cutoff_near(pointer)) is not None:
             self._owner.dragged.emit(cutoff)
 
     @shielded
@@ -97,9 +139,8 @@ class _LiveChart(Chart):
         if self._pressed_at is not None:
             return self._drag(self._pressed_at, pointer)
         probe = self.figure.probe if self.figure and self._over_plot(pointer) else None
-        self.viewport().setCursor(
-            Qt.CursorShape.PointingHandCursor if probe and probe.cutoffs is not None else Qt.CursorShape.ArrowCursor
-        )
+        shape = Qt.CursorShape.PointingHandCursor if probe and probe.cutoffs is not None else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(Qt.CursorShape.CrossCursor if self._owner.magnifier.isChecked() else shape)
         found = self._nearest(pointer) if probe else None
         if not probe or not found or found[1] > HOVER_REACH:
             return self.readout.hide()
@@ -116,6 +157,12 @@ class _LiveChart(Chart):
 
     @shielded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed_at is not None and self._gesture is Gesture.FRAME:
+            self._band.hide()
+            self._owner.magnifier.setChecked(False)
+            (x0, y0), (x1, y1) = self._shares(self._pressed_at), self._shares(event.position())
+            framed = (min(x0, x1), max(x0, x1)), (min(y0, y1), max(y0, y1))
+            self._owner.reframe(*(framed if self._dragging else (about(x0, 3), about(y0, 3))))
         self._pressed_at, self._dragging = None, False
         self._owner.released.emit()
 
@@ -125,7 +172,12 @@ class _LiveChart(Chart):
 
     @shielded
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
+        """Alone, the wheel scrolls the page."""
+        if self.figure and self.figure.zooms and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            factor, (x, y) = 1.4 ** (event.angleDelta().y() / 120), self._shares(event.position())
+            self._owner.reframe(about(min(max(x, 0), 1), factor), about(min(max(y, 0), 1), factor))
+        else:
+            event.ignore()
 
     @shielded
     def leaveEvent(self, event: QEvent) -> None:
@@ -141,40 +193,89 @@ class _LiveChart(Chart):
 
     @shielded
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        figure, key, owner = self.figure, Qt.Key(event.key()), self._owner
+        moves_cutoff = figure and figure.probe and figure.probe.cutoffs is not None
         if event.matches(QKeySequence.StandardKey.Copy):
-            self._owner.copy_action.trigger()
+            owner.copy_action.trigger()
+        elif figure and figure.zooms and key in MAGNIFYING:
+            owner.reframe(about(0.5, MAGNIFYING[key]), about(0.5, MAGNIFYING[key]))
+        elif key in (Qt.Key.Key_0, Qt.Key.Key_Home):
+            owner.reset_zoom()
         elif (
-            self.figure
-            and self.figure.probe
-            and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
+            figure
+            and figure.zooms
+            and key in ARROWS
+            and (event.modifiers() & Qt.KeyboardModifier.ShiftModifier or not moves_cutoff)
         ):
-            self._owner.stepped.emit(event.key() in (Qt.Key.Key_Right, Qt.Key.Key_Up), self.figure.probe.y is not None)
+            x, y = (step / 4 for step in ARROWS[key])
+            owner.reframe((x, x + 1), (y, y + 1))
+        elif figure and figure.probe and key in ARROWS:
+            owner.stepped.emit(sum(ARROWS[key]) > 0, figure.probe.y is not None)
         else:
             event.ignore()
 
 
 class PlotView(Card):
+    """`look` gives the project's styles. `restyle` and `save` open the editor and the dialog for this view."""
+
     clicked = Signal(float)
     dragged = Signal(float)
     released = Signal()
     stepped = Signal(bool, bool)
     """Whether the key pointed up or right, and whether that is along a curve rather than along the scores."""
 
-    def __init__(self, save: Callable[[Figure], object]) -> None:
-        super().__init__({"Copy": self.copy, "Save…": lambda: self.chart.figure and save(self.chart.figure)})
+    def __init__(
+        self, look: Callable[[], Look], restyle: Callable[["PlotView"], object], save: Callable[["PlotView"], object]
+    ) -> None:
+        super().__init__({"Copy": self.copy, "Save…": lambda: save(self)})
+        self._look = look
         self.legend = True
         """Whether there is room for it here. Saved and copied images always have it."""
-        self.chart = _LiveChart(self, current_inks())
+        self.source: Figure | None = None
+        """Before it was styled."""
+        self.zoomed: Window | None = None
+        self.restyle = self.add_command("Style…", "paint-brush", lambda: restyle(self))
+        self.magnifier = self.add_command("Zoom", "magnifying-glass-plus", self._take_keyboard)
+        self.magnifier.setCheckable(True)
+        self.magnifier.setToolTip("Zoom: drag a box, or use Ctrl with the wheel, or + and −. Shift moves the view.")
+        self.reset = self.add_command("Show the whole plot", "arrows-out", self.reset_zoom)
+        self.chart = _LiveChart(self, current_inks(), 8)
         self.body.addWidget(self.chart, 1)
 
-    def show_block(self, figure: Figure) -> None:
-        if self.chart.inks is not current_inks():
-            old, self.chart = self.chart, _LiveChart(self, current_inks())
+    def _take_keyboard(self) -> None:
+        self.chart.setFocus()
+
+    def reframe(self, across: Range, up: Range) -> None:
+        """To these shares of the axes as they are shown."""
+        if self.source and self.chart.figure:
+            look = self._look()
+            unranged = look.with_style(replace(look.style(self.source.key), x_range=None, y_range=None))
+            whole = styled(replace(self.source, closer=None), unranged)
+            self.zoomed = reframed(self.chart.figure, whole, across, up)
+            self.show_block(self.source)
+
+    def reset_zoom(self) -> None:
+        self.zoomed = None
+        if self.source:
+            self.show_block(self.source)
+
+    def _fit_chart(self, style: FigureStyle) -> None:
+        inks = GREYS[current_inks()] if style.greyscale else current_inks()
+        if self.chart.inks is not inks or self.chart.font_size != style.font_size:
+            old, self.chart = self.chart, _LiveChart(self, inks, style.font_size)
             self.body.replaceWidget(old, self.chart)
             old.figure = None
             old.close()
             old.deleteLater()
-        self.block = figure
+
+    def show_block(self, source: Figure) -> None:
+        if not self.source or (source.key, source.x) != (self.source.key, self.source.x):
+            self.zoomed = None
+        self.source = source
+        self.block = figure = styled(source, self._look(), self.zoomed)
+        self._fit_chart(figure.style)
+        self.show_command(self.magnifier, figure.zooms)
+        self.show_command(self.reset, self.zoomed is not None)
         self.set_title(figure.title)
         self.title.hint = figure.caption
         self.title.update()
@@ -185,6 +286,5 @@ class PlotView(Card):
 
     def copy(self) -> None:
         if figure := self.chart.figure:
-            QGuiApplication.clipboard().setImage(
-                raster(figure, QSizeF(110, figure_height(figure, 110 * MM) / MM), COPY_DPI)
-            )
+            width = PAGE_MM if figure.key == "flow" else 110
+            QGuiApplication.clipboard().setImage(raster(figure, size_at(figure, width), COPY_DPI))

@@ -24,23 +24,31 @@ class Card(QFrame):
         self.title = ElidedLabel(bold=True)
         self.bar = row(self.title, spacing=0)
         self.bar.setContentsMargins(4, 0, 0, 0)
-        self._buttons: list[QToolButton] = []
+        self._buttons: dict[QAction, QToolButton] = {}
         for text, command in commands.items():
-            action = QAction(text, self)
-            action.setIcon(icon("copy" if text == "Copy" else "download-simple"))
-            action.triggered.connect(lambda _=False, command=command: command())
-            self.addAction(action)
-            self._buttons.append(tool := QToolButton(autoRaise=True))
-            tool.setDefaultAction(action)
-            self.bar.addWidget(tool)
+            self.add_command(text, "copy" if text == "Copy" else "download-simple", command, first=False)
         self.copy_action = self.actions()[0]
-        self.body = column(self.bar, margin=6, spacing=1)
+        self.body = column(self.bar, margin=8, spacing=1)
         self.setLayout(self.body)
+
+    def add_command(self, text: str, picture: str, command: Callable[[], object], first: bool = True) -> QAction:
+        action = QAction(icon(picture), text, self)
+        action.triggered.connect(lambda _=False: command())
+        self.addAction(action)
+        self._buttons[action] = tool = QToolButton(autoRaise=True)
+        tool.setDefaultAction(action)
+        self.bar.insertWidget(1 if first else -1, tool)
+        return action
+
+    def show_command(self, action: QAction, shown: bool) -> None:
+        if self._buttons[action].isHidden() == shown or action.isVisible() != shown:
+            action.setVisible(shown)
+            self._buttons[action].setVisible(shown)
 
     def set_title(self, title: str) -> None:
         if title != self.title.text():
             self.title.setText(title)
-            for tool in self._buttons:
+            for tool in self._buttons.values():
                 tool.setAccessibleName(f"{tool.text()} {title}")
 
     def allow_commands(self, allowed: bool) -> None:

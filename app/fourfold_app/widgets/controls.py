@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from fourfold import InputError
-from fourfold_app.widgets.icons import icon
+from fourfold_app.widgets.icons import BLUE, icon
 from fourfold_app.widgets.layouts import order_tabs
 from fourfold_app.widgets.shield import shielded
 
@@ -111,8 +111,16 @@ def drop_down(menu: QMenu, under: QWidget) -> None:
     menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
 
 
-def link(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
-    return looking(button(text, action, tip), "link")
+def link(text: str, action: Callable[[], object], tip: str = "", picture: str = "") -> QPushButton:
+    widget = looking(button(text, action, tip), "link")
+    if picture:
+        widget.setIcon(icon(picture, BLUE))
+    return widget
+
+
+def heading(text: str) -> QLabel:
+    """Of a group of controls."""
+    return label(text, bold=True, scale=0.92, tone="faint")
 
 
 def plain(text: str, most: int = 60) -> str:
@@ -228,11 +236,17 @@ class Popover(Dialog):
         looking(self, "popover")
         self._corner, self._screen = anchor.mapToGlobal(QPoint(0, anchor.height() + 2)), anchor.screen()
 
+    def beside(self, widget: QWidget) -> None:
+        """To its right, or to its left if there is no room there."""
+        corner = widget.mapToGlobal(QPoint(widget.width() + 4, 0))
+        fits = corner.x() + self.width() <= self._screen.availableGeometry().right()
+        self._corner = corner if fits else widget.mapToGlobal(QPoint(-self.width() - 4, 0))
+
     def pop_up(self, first: QWidget | None = None) -> None:
         self.adjustSize()
         room = self._screen.availableGeometry()
         self.move(
-            min(self._corner.x(), room.right() - self.width()),
+            max(min(self._corner.x(), room.right() - self.width()), room.left()),
             max(min(self._corner.y(), room.bottom() - self.height()), 0),
         )
         self.show()

@@ -9,10 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPen, QPixmap
 
-# It has enough contrast on the light and on the dark paper, so that no icon need be redrawn when the theme changes.
-GREY = "#7d8590"
+# They have enough contrast on the light and on the dark paper, so that no icon need be redrawn when the theme changes.
+GREY, BLUE = "#7d8590", "#2b8fcb"
 PIXELS = 64
 BUNDLED = Path(__file__).parent / "phosphor"
 
@@ -42,3 +42,17 @@ def icon(name: str, colour: str = GREY) -> QIcon:
         painter.setPen(QColor(colour))
         painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
     return QIcon(picture)
+
+
+@cache
+def swatch(colour: str) -> QIcon:
+    """A short stretch of a series' line."""
+    picture = QPixmap(PIXELS, PIXELS)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colour), 14, c=Qt.PenCapStyle.RoundCap))
+        painter.drawLine(9, PIXELS // 2, PIXELS - 9, PIXELS // 2)
+    found = QIcon(picture)
+    found.addPixmap(picture, QIcon.Mode.Selected)
+    return found

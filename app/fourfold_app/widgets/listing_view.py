@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QKeyEvent, QKeySequence, QStatusTipEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView, QWidget
 
+from fourfold.reading.spelling import looks_numeric
 from fourfold.report.blocks import Row, Table
 from fourfold.report.writers.listings import Listing
 from fourfold_app.widgets.card import Card
@@ -34,6 +35,9 @@ class Grid(QTableView):
         make_plain(self)
 
     def fit_column(self, column: int, texts: list[str], shrink: bool = True) -> None:
+        # Cut short, a number such as 9.389123e-07 would lose its size, so there is room for the longest that there is.
+        if any(len(text) > 12 and looks_numeric(text) for text in texts):
+            texts = [*texts, "-0.0000000000000000e-000"]
         needed = min(max(map(self.fontMetrics().horizontalAdvance, sorted(texts, key=len)[-3:])) + PADDING + 8, WIDEST)
         self.setColumnWidth(column, needed if shrink else max(needed, self.columnWidth(column)))
 

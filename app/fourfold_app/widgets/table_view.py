@@ -1,7 +1,7 @@
 """A table of results in the window."""
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QGuiApplication, QHelpEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QHelpEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
@@ -17,6 +17,7 @@ from fourfold.report.writers.plain import for_pasting
 from fourfold_app.widgets.card import Card
 from fourfold_app.widgets.controls import label, show_text, tooltip
 from fourfold_app.widgets.shield import shielded
+from fourfold_app.widgets.theme import current_inks
 
 SIDES = {
     "l": Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter,
@@ -55,27 +56,33 @@ def make_plain(grid: QTableView) -> None:
 
 
 class TableView(Card):
-    """As tall as its rows. A `narrow` one scrolls, leaves out the methods, and puts reasons by their values."""
+    """As tall as its rows. A `narrow` one scrolls, leaves out any methods, and puts reasons by their values."""
 
     selected = Signal()
 
-    def __init__(self, narrow: bool = False) -> None:
+    def __init__(self, narrow: bool = False, leading: int = 6) -> None:
         super().__init__({"Copy": self.copy})
         self._narrow = narrow
         self.table = Table("", (), "", ())
         self._cells: list[tuple[str, ...]] = []
         self._widths: list[int] = []
+        self._inks = current_inks()
         self.grid = QTableWidget()
         make_plain(self.grid)
         self.grid.installEventFilter(self)
         self.grid.viewport().installEventFilter(self)
         self.grid.currentCellChanged.connect(self.selected)
+        self.grid.verticalHeader().setDefaultSectionSize(self.grid.fontMetrics().height() + leading)
         if not narrow:
             self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.footer = label(wrap=True, tone="faint", scale=0.92)
         self.footer.setMargin(3)
         self.body.addWidget(self.grid, 1)
         self.body.addWidget(self.footer)
+
+    @property
+    def _drops_methods(self) -> bool:
+        return self._narrow and self.table.align.endswith("l")
 
     @property
     def current_key(self) -> str:
@@ -89,13 +96,14 @@ class TableView(Card):
         """Only the cells that changed are touched."""
         key, earlier, self.table = self.current_key, self.table, table
         cells = [row.cells for row in table.rows]
-        if self._narrow:
+        if self._drops_methods:
             cells = [row if len(row) == 1 else (*row[:2], row[3] if row[1] == "undefined" else row[2]) for row in cells]
         else:
             cells = [
                 tuple(GAP * (c > 0 and table.align[c] == "l") + text for c, text in enumerate(row)) for row in cells
             ]
-        if earlier.columns != table.columns or list(map(len, cells)) != list(map(len, self._cells)):
+        recoloured, self._inks = self._inks is not current_inks(), current_inks()
+        if recoloured or earlier.columns != table.columns or list(map(len, cells)) != list(map(len, self._cells)):
             self._rebuild(cells)
             keys = [row.key for row in table.rows]
             if key and key in keys:
@@ -112,7 +120,7 @@ class TableView(Card):
         self._measure()
 
     def _rebuild(self, cells: list[tuple[str, ...]]) -> None:
-        grid, columns, bold = self.grid, self.table.columns[: 3 if self._narrow else None], self.font()
+        grid, columns, bold = self.grid, self.table.columns[: 3 if self._drops_methods else None], self.font()
         bold.setBold(True)
         grid.clear()
         grid.clearSpans()
@@ -133,15 +141,25 @@ class TableView(Card):
                 if len(row) == 1:
                     item.setFont(bold)
                     grid.setSpan(r, 0, 1, len(columns))
+                elif self._narrow and c:
+                    self._set_off(item, is_value=c == len(columns) - 2)
                 grid.setItem(r, c, item)
         self._widths = []
+
+    def _set_off(self, item: QTableWidgetItem, is_value: bool) -> None:
+        """The value stands out from its counts and its interval."""
+        font = self.font()
+        font.setWeight(QFont.Weight.DemiBold if is_value else QFont.Weight.Normal)
+        item.setFont(font)
+        if not is_value:
+            item.setForeground(self.palette().placeholderText())
 
     def _measure(self) -> None:
         metrics, full = QFontMetrics(self.grid.font()), [row for row in self._cells if len(row) > 1]
         widths = []
         for c in range(self.grid.columnCount()):
             longest = sorted((self.table.columns[c], *(row[c] for row in full)), key=len)[-3:]
-            widths.append(min(max(map(metrics.horizontalAdvance, longest)) + PADDING, WIDEST))
+            widths.append(min(max(map(metrics.horizontalAdvance, longest)) + PADDING + 6 * self._narrow, WIDEST))
         # Columns only grow while their table lasts, so that they hold still during a drag.
         widths = list(map(max, widths, self._widths or widths))
         if widths != self._widths:
@@ -152,7 +170,7 @@ class TableView(Card):
         """Shares out spare room. When short of it, columns of words give way before the table scrolls."""
         grid, widths, align = self.grid, list(self._widths), self.table.align
         spare = grid.viewport().width() - sum(widths)
-        wordy = [c for c in range(len(widths)) if align[c] == "l" or (self._narrow and c == 2)]
+        wordy = [c for c in range(len(widths)) if align[c] == "l" or (self._narrow and c == len(widths) - 1)]
         while spare < 0 and widths[widest := max(wordy, key=widths.__getitem__)] > NARROWEST:
             widths[widest], spare = widths[widest] - 4, spare + 4
         for c, width in enumerate(widths):

@@ -46,3 +46,13 @@ class Text:
     def draw_line(self, number: int, painter: QPainter, x: float, y: float) -> None:
         line = self._layout.lineAt(number)
         line.draw(painter, QPointF(x, y - line.y()))
+
+
+def resized(font: QFont, scale: float) -> QFont:
+    """Whether it is measured in pixels or in points."""
+    other = QFont(font)
+    if font.pixelSize() > 0:
+        other.setPixelSize(max(round(font.pixelSize() * scale), 1))
+    else:
+        other.setPointSizeF(font.pointSizeF() * scale)
+    return other

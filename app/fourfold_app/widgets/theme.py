@@ -1,20 +1,23 @@
 """The look: one small set of colours and sizes, in light and dark, for the window and for plots."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from fourfold.report.figure import Colour
+from fourfold.project.look import Tint
+from fourfold.report.figure import SERIES, Colour
 
 THEMES = ("System", "Light", "Dark")
-RADIUS = 7
+RADIUS = 8
+PICTURES = Path(__file__).parent / "pictures"
 
 
 @dataclass(frozen=True)
 class Inks:
-    """The series start with Okabe and Ito's colour-blind-safe set. `right` and `wrong` tint the matrix's calls."""
+    """`right` and `wrong` tint the matrix's calls."""
 
     paper: str
     ink: str
@@ -29,8 +32,11 @@ class Inks:
     right: str
     wrong: str
     series: tuple[str, ...]
+    grey: bool = False
 
     def colour(self, colour: Colour) -> QColor:
+        if isinstance(colour, Tint):
+            return self.colour(colour.place) if self.grey else QColor(colour.code)
         if isinstance(colour, int):
             return QColor(self.series[colour % len(self.series)])
         return QColor(
@@ -43,8 +49,7 @@ LIGHT = Inks(
     paper="#ffffff", ink="#1b1f24", faint="#646c76", rule="#e3e6ea", edge="#c9ced5", window="#f3f4f6",
     error="#b42318", good="#05603a", good_tint="#d9f2e4",
     notice="#fff4d6", right="#e2eff8", wrong="#fdece1",
-    series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255", "#999933",
-            "#555555"),
+    series=SERIES,
 )
 DARK = Inks(
     paper="#22262b", ink="#e8eaed", faint="#a0a8b2", rule="#363b42", edge="#535a64", window="#17191d",
@@ -54,6 +59,17 @@ DARK = Inks(
             "#c4c4c4"),
 )
 # fmt: on
+GREYS = {
+    LIGHT: replace(
+        LIGHT,
+        ink="#000000",
+        faint="#777777",
+        rule="#e6e6e6",
+        series=("#000000", "#595959", "#262626", "#8c8c8c"),
+        grey=True,
+    ),
+    DARK: replace(DARK, series=("#ffffff", "#b3b3b3", "#e0e0e0", "#8c8c8c"), grey=True),
+}
 
 # Widgets choose their look through the property `look`.
 STYLE = """
@@ -65,6 +81,7 @@ QDialog[look="popover"] {{ border: 1px solid {edge}; }}
 QSplitter::handle {{ background: transparent; }}
 *[look="card"] {{ background: {paper}; border: 1px solid {rule}; border-radius: {radius}px; }}
 *[look="question"] {{ background: {notice}; border-radius: {radius}px; }}
+*[look="well"] {{ background: {window}; border-radius: {radius}px; }}
 *[look="chip"] {{ background: {window}; border-radius: 12px; }}
 QLineEdit {{ background: {paper}; border: 1px solid {edge}; border-radius: 5px; padding: 3px 5px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
@@ -92,13 +109,16 @@ QToolButton::menu-indicator {{ image: none; }}
     border-color: {accent}; }}
 QPushButton[look="wrong"]:hover {{ background: {wrong}; }}
 QPushButton:checked {{ background: {primary}; border-color: {primary}; color: white; }}
+QLabel[look="right name"] {{ color: {accent}; }}
+QLabel[look="wrong name"] {{ color: {warm}; }}
 QLabel[look="right note"] {{ background: {right}; border-radius: 4px; padding: 4px; }}
 QLabel[look="wrong note"] {{ background: {wrong}; border-radius: 4px; padding: 4px; }}
 *[look="card"] QScrollArea, *[look="card"] QScrollArea > QWidget {{ background: transparent; }}
-QTabBar[look="pages"]::tab {{ color: {faint}; padding: 6px 8px; border-bottom: 2px solid transparent; }}
+QTabBar[look="pages"] {{ border-bottom: 1px solid {rule}; }}
+QTabBar[look="pages"]::tab {{ color: {faint}; padding: 6px 4px; margin: 0 7px; border-bottom: 2px solid transparent; }}
 QTabBar[look="pages"]::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
 QTabBar[look="segments"] {{ background: {window}; border-radius: {radius}px; }}
-QTabBar[look="segments"]::tab {{ color: {faint}; margin: 2px; padding: 4px; border: 1px solid transparent;
+QTabBar[look="segments"]::tab {{ color: {faint}; margin: 2px; padding: 4px 10px; border: 1px solid transparent;
     border-radius: 5px; }}
 QTabBar[look="segments"]::tab:selected {{ color: {ink}; background: {paper}; border-color: {edge}; }}
 QTabBar[look]::tab:selected:focus {{ color: {accent}; }}
@@ -111,7 +131,24 @@ QScrollBar::handle:vertical {{ min-width: 0; }}
 QScrollBar::handle:horizontal {{ min-height: 0; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
-QCheckBox::indicator:unchecked {{ border: 1px solid {faint}; border-radius: 2px; background: {paper}; }}
+QComboBox {{ background: {paper}; border: 1px solid {edge}; border-radius: 5px; padding: 3px 6px; }}
+QComboBox:focus {{ border-color: {accent}; }}
+QComboBox::drop-down {{ border: none; width: 22px; }}
+QComboBox::down-arrow {{ image: url("{pictures}/caret.svg"); width: 11px; height: 11px; }}
+QComboBox QAbstractItemView {{ background: {paper}; border: 1px solid {edge}; selection-background-color: {right}; }}
+QCheckBox::indicator, QListView::indicator, QRadioButton::indicator {{ width: 13px; height: 13px;
+    border: 1px solid {faint}; border-radius: 3px; background: {paper}; }}
+QRadioButton::indicator {{ border-radius: 7px; }}
+QCheckBox::indicator:checked, QListView::indicator:checked, QRadioButton::indicator:checked {{
+    border-color: {accent}; background: {primary}; image: url("{pictures}/tick.svg"); }}
+QCheckBox:focus, QRadioButton:focus {{ color: {accent}; }}
+QToolButton:checked {{ background: {right}; }}
+QSlider::groove {{ height: 4px; background: {edge}; border-radius: 2px; }}
+QSlider::sub-page {{ background: {accent}; border-radius: 2px; }}
+QSlider::handle {{ background: {paper}; border: 2px solid {accent}; width: 12px; margin: -6px 0; border-radius: 8px; }}
+QSlider::handle:focus {{ background: {accent}; }}
+*[look="side"] QScrollArea, QDialog QScrollArea > QWidget > QWidget {{ background: transparent; }}
+QDialog[look="popover"] QScrollArea {{ background: transparent; }}
 """
 
 
@@ -130,7 +167,7 @@ def _palette(inks: Inks) -> QPalette:
         (inks.error, (role.BrightText,)),
         (inks.notice, (role.Midlight,)),
         (inks.series[0], (role.Link, role.Accent)),
-        ("#2f5f80" if inks is DARK else "#b9dcf2", (role.Highlight,)),
+        ("#2a4f69" if inks is DARK else "#d3e8f6", (role.Highlight,)),
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
@@ -144,7 +181,14 @@ def apply_theme(name: str) -> None:
     inks = DARK if name == "Dark" or (name == "System" and system_dark) else LIGHT
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    style = STYLE.format(**asdict(inks), accent=inks.series[0], primary=LIGHT.series[0], radius=RADIUS)
+    style = STYLE.format(
+        **asdict(inks),
+        accent=inks.series[0],
+        warm="#b34700" if inks is LIGHT else inks.series[1],
+        primary=LIGHT.series[0],
+        radius=RADIUS,
+        pictures=PICTURES.as_posix(),
+    )
     if style != application.styleSheet():
         if not application.styleSheet():
             QApplication.setStyle("Fusion")

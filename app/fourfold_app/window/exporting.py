@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -17,16 +16,16 @@ from fourfold.atomic_write import write_files
 from fourfold.parallel import Progress
 from fourfold.project.protection import protect_data
 from fourfold.reading.source import DataFile, Stamp
-from fourfold.report.contents import Report, build_report
-from fourfold.report.writers.csv_report import csv_bytes
+from fourfold.report.contents import Report, build_report, with_options
 from fourfold.report.writers.listings import Listing, write_listings
-from fourfold_app.pdf.printout import Printout
+from fourfold_app.outputs import FORMATS, Content, Format, drawing, report_bytes
+from fourfold_app.plots.images import KINDS
 from fourfold_app.state.document import Document
 from fourfold_app.state.jobs import Job
 from fourfold_app.state.preferences import Preferences
 from fourfold_app.widgets.controls import ask, complain
 
-FILTERS = {"csv": "CSV", "pdf": "PDF", "png": "PNG image", "svg": "SVG image", "fourfold": "Fourfold project"}
+FILTERS = {form.suffix: form.name for form in FORMATS.values()} | KINDS | {"fourfold": "Fourfold project"}
 
 
 def ask_target(parent: QWidget, name: str, suffix: str) -> Path | None:
@@ -108,15 +107,11 @@ def completer(document: Document) -> Callable[[Progress], Results]:
     return partial(finish, document.project, document.store.copy())
 
 
-def reporter(document: Document) -> Callable[[Progress], Report]:
-    complete = completer(document)
-    return lambda progress: build_report(complete(progress))
-
-
-def export_csv(parent: QWidget, document: Document) -> None:
-    if path := ask_target(parent, suggested_name(document, "report"), "csv"):
+def export_figures(parent: QWidget, document: Document, form: Format) -> None:
+    """In a format that has every figure, and so nothing to choose."""
+    if path := ask_target(parent, suggested_name(document, "report"), form.suffix):
         complete = completer(document)
-        write(document, path, lambda stream, progress: stream.write(csv_bytes(complete(progress))))
+        write(document, path, lambda stream, progress: stream.write(report_bytes(form, complete(progress))))
 
 
 def export_listing(parent: QWidget, document: Document, listing: Callable[[Progress], Listing], what: str) -> None:
@@ -124,19 +119,19 @@ def export_listing(parent: QWidget, document: Document, listing: Callable[[Progr
         write(document, path, lambda stream, progress: write_listings([listing(progress)], stream, progress))
 
 
-def export_pdf(document: Document, path: Path, report: Report | None = None) -> None:
-    """`report` spares completing the analysis again."""
-    options, failed = document.project.report, partial(complain, document.window)
+def export_document(
+    document: Document, form: Format, path: Path, complete: Callable[[Progress], Results] | None = None
+) -> None:
+    """`complete` spares completing the analysis again."""
+    options, failed, label = vars(document.project.report), partial(complain, document.window), f"Writing {path.name}"
+    results = complete or completer(document)
 
-    def save(content: bytes) -> None:
-        write(document, path, lambda stream, _: stream.write(content))
+    def save(content: Content) -> None:
+        write(document, path, lambda stream, _: stream.write(content()))
 
-    def typeset(report: Report) -> None:
-        document.jobs.start(
-            f"Writing {path.name}", Printout(replace(report, options=options)).write(), save, failed, writes=True
-        )
+    def draw(report: Report) -> None:
+        document.jobs.start(label, drawing(form, report), save, failed, writes=True)
 
-    if report:
-        typeset(report)
-    else:
-        document.jobs.start(f"Writing {path.name}", reporter(document), typeset, failed, writes=True)
+    document.jobs.start(
+        label, lambda progress: build_report(with_options(results(progress), **options)), draw, failed, writes=True
+    )

@@ -7,9 +7,10 @@ import sys
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from fourfold.project.project import Project
 from fourfold_app.window.dialogs.crash import report_exception
 from fourfold_app.window.main_window import Window
 
@@ -36,6 +37,25 @@ def open_window(file: str | None = None) -> Window:
 
     QTimer.singleShot(50, window, settle)
     return window
+
+
+def visit_window(project: Project) -> None:
+    """From another program, which gets its own settings back afterwards."""
+    interval, collecting = sys.getswitchinterval(), gc.isenabled()
+    collector, window, loop = prepare_process(), Window(), QEventLoop()
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    window.destroyed.connect(loop.quit)
+    window.document.load(project)
+    window.show()
+    try:
+        loop.exec()
+    finally:
+        collector.timer.stop()
+        gc.unfreeze()
+        gc.collect()
+        sys.setswitchinterval(interval)
+        if collecting:
+            gc.enable()
 
 
 def run_window(file: str | None) -> int:

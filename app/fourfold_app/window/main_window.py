@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QToolB
 from fourfold import InputError
 from fourfold.samples import SAMPLES
 from fourfold_app.design import table_files
+from fourfold_app.outputs import FORMATS, Format
 from fourfold_app.state.document import Document
 from fourfold_app.state.preferences import Preferences
 from fourfold_app.widgets.controls import complain, configured, looking
@@ -38,6 +39,7 @@ from fourfold_app.window.pages.tabs import ResultsPane
 from fourfold_app.window.status import Status
 
 Keys = QKeySequence.StandardKey
+EXPORT_KEYS = {"pdf": "Ctrl+P", "csv": "Ctrl+E"}
 
 
 class Window(QMainWindow):
@@ -51,7 +53,7 @@ class Window(QMainWindow):
         self.files = FileCommands(self.document, self.preferences)
         self.inputs, self.results = Inputs(self.document, self.files), ResultsPane(self.document, self.files)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=2)
-        self._side = side = scrolled(self.inputs)
+        side = scrolled(self.inputs)
         splitter.addWidget(side)
         splitter.addWidget(self.results)
         side.setMinimumWidth(self.fontMetrics().averageCharWidth() * 24 + 180)
@@ -100,15 +102,19 @@ class Window(QMainWindow):
         file.addSeparator()
         add(file, "&Save", files.save, Keys.Save)
         add(file, "Save &as…", partial(files.save, rename=True), "Ctrl+Shift+S")
-        add(file, "Export &PDF…", partial(self._export, lambda: ExportDialog(document).open()), "Ctrl+P")
-        add(file, "Export &CSV…", partial(self._export, partial(exporting.export_csv, self, document)), "Ctrl+E")
+        self._exports = file.addMenu("&Export")
+        for key, form in FORMATS.items():
+            action = add(self._exports, f"Export {form.name}…", partial(self._export, form), EXPORT_KEYS.get(key, ""))
+            action.setText(f"&{form.name}…")
         file.addSeparator()
         add(file, "&Quit", self.close, "Ctrl+Q")
         add(edit, "&Undo", document.undo, Keys.Undo)
         add(edit, "&Redo", document.redo, Keys.Redo)
         add(view, "&Next tab", partial(self.results.turn, 1), "Ctrl+PgDown")
         add(view, "&Previous tab", partial(self.results.turn, -1), "Ctrl+PgUp")
-        add(view, "&Settings", self._reveal_settings, "Ctrl+,")
+        settings = add(view, "&Settings", lambda: self.inputs.show_settings(not self.inputs.shows_settings), "Ctrl+,")
+        settings.setCheckable(True)
+        self.inputs.settings_shown.connect(settings.setChecked)
         themes, group = view.addMenu("&Theme"), QActionGroup(self)
         for theme in THEMES:
             group.addAction(action := add(themes, f"&{theme}", partial(self._set_theme, theme)))
@@ -134,16 +140,19 @@ class Window(QMainWindow):
             self.commands[name].setIcon(icon(picture))
             self.commands[name].setIconVisibleInMenu(False)
             bar.addAction(self.commands[name])
+            if name in ("Undo", "Redo"):
+                configured(
+                    bar.widgetForAction(self.commands[name]), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonIconOnly
+                )
         bar.addWidget(QWidget(sizePolicy=QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)))
+        self.commands["Settings"].setIcon(icon("gear"))
+        self.commands["Settings"].setIconVisibleInMenu(False)
+        bar.addAction(self.commands["Settings"])
         export = looking(configured(QToolButton(), text="Export", icon=icon("export", "white")), "primary")
         export.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        export.addActions([self.commands["Export PDF"], self.commands["Export CSV"]])
+        export.addActions(self._exports.actions())
         bar.addWidget(export)
-
-    def _reveal_settings(self) -> None:
-        self.inputs.settings.reveal()
-        QTimer.singleShot(20, self, lambda: self._side.ensureWidgetVisible(self.inputs.settings))
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -153,13 +162,14 @@ class Window(QMainWindow):
         if self.recent.isEmpty():
             self.recent.addAction("No recent files").setEnabled(False)
 
-    def _export(self, export: Callable[[], object]) -> None:
+    def _export(self, form: Format) -> None:
         try:
             exporting.require_results(self.document)
         except InputError as error:
-            complain(self, error)
-        else:
-            export()
+            return complain(self, error)
+        if form.listed:
+            return exporting.export_figures(self, self.document, form)
+        return ExportDialog(self.document, form).open()
 
     def _set_theme(self, theme: str) -> None:
         self.preferences.setValue("theme", theme)

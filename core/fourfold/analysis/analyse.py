@@ -14,7 +14,7 @@ from fourfold.analysis import curves, subgroups, zones
 from fourfold.analysis.cache import Requests, Store
 from fourfold.analysis.classifier import Classifier, Scored
 from fourfold.analysis.results import CUTOFF, Results
-from fourfold.analysis.typed import of_counts, unfinished
+from fourfold.analysis.typed import distinct, of_counts, unfinished
 from fourfold.errors import InputError
 from fourfold.parallel import Progress, unwatched
 from fourfold.project.design import Combination, Grain, Grouping
@@ -265,12 +265,10 @@ def _classified(results: Results, requests: Requests) -> Results:
         if not column:
             return results
         columns.append(column)
-    classifiers = []
-    for index, (c, options) in enumerate(zip(columns, project.options, strict=True)):
-        counts = c.curve.table_at(c.cutoff.value)
-        classifiers.append(
-            Classifier(index, c.marker.name, counts, project.settings, c, options.colour, c.marker.indeterminate)
-        )
+    classifiers, names = [], distinct([project.look.name(c.marker.name) for c in columns])
+    for index, (c, name, options) in enumerate(zip(columns, names, project.options, strict=True)):
+        counts, colour = c.curve.table_at(c.cutoff.value), project.look.colour(c.marker.name, options.colour)
+        classifiers.append(Classifier(index, name, counts, project.settings, c, colour, c.marker.indeterminate))
     return replace(results, classifiers=tuple(classifiers))
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from fourfold.project.design import Grouping
+from fourfold.project.look import Tint
 from fourfold.project.settings import Settings
 from fourfold.sample.sample import Marker
 from fourfold.stats.calibration.calibration import Calibration
@@ -132,7 +133,7 @@ class Classifier:
     counts: Counts
     settings: Settings
     column: Scored | None = None
-    colour: int = 0
+    colour: int | Tint = 0
     indeterminate: tuple[float, float] = (0, 0)
     """Positive and negative subjects whose result was neither, who are not in `counts`."""
 
@@ -162,6 +163,11 @@ class Classifier:
     @property
     def is_weighted(self) -> bool:
         return bool(self.column and self.column.curve.unit)
+
+    @property
+    def id(self) -> str:
+        """Its column, or its typed name."""
+        return self.column.marker.name if self.column else self.name
 
     @property
     def prevalence(self) -> float:

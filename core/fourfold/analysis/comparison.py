@@ -5,9 +5,10 @@ from itertools import combinations
 from fourfold.analysis.classifier import CHOSEN_HERE, COMPUTING, Classifier
 from fourfold.analysis.contrast import Contrast
 from fourfold.analysis.measure import Measure, Style, stated
-from fourfold.analysis.metrics import rate_keys
+from fourfold.analysis.metrics import rate_keys, shown_keys
 from fourfold.analysis.results import Results
 from fourfold.errors import InputError
+from fourfold.project.parsing import parse_cutoff
 from fourfold.sentences import percent
 from fourfold.stats.curve.comparison import paired_auc_difference
 from fourfold.stats.curve.differences import Difference, untested
@@ -140,6 +141,17 @@ def contrasts(results: Results) -> list[Contrast]:
         rates = {(a.name, b.name): (_paired if results.paired else _independent)(results, a, b, side) for a, b in pairs}
         found.append(Contrast(key, ALL_METRICS[key].name.lower(), "points", f"p_{key}", rates, level))
     return found
+
+
+def is_asked_for(results: Results, key: str) -> bool:
+    """Of the figures on which classifiers are compared. A short report has only those."""
+    if key == "matched_sensitivity":
+        return bool(results.settings.matched_specificity) or parse_cutoff(results.project.rule).kind == "specificity"
+    return key != "average_precision" or key in shown_keys(results.settings)
+
+
+def main_contrasts(results: Results) -> list[Contrast]:
+    return [each for each in contrasts(results) if is_asked_for(results, each.key)]
 
 
 def measures(results: Results) -> list[Measure]:

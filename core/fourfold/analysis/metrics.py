@@ -1,11 +1,13 @@
 """The counts, metrics and tests of one classifier."""
 
 import math
+from collections.abc import Iterable
 
 from fourfold.analysis.classifier import Classifier, Group
 from fourfold.analysis.measure import Lines, Measure, flattened, tally
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import OTHER_FIGURES
+from fourfold.project.figure_sets import SETS
 from fourfold.project.settings import Settings
 from fourfold.stats.curve.auc import chance_test
 from fourfold.stats.curve.summaries import ks_interval
@@ -20,6 +22,7 @@ AGREEMENT_CELLS = {
     "fp": "Only the test positive",
     "tn": "Both negative",
 }
+ML_NAMES = {"sensitivity": "Recall", "ppv": "Precision"}
 MARGINS = {"positives": "Positives", "negatives": "Negatives"}
 
 
@@ -35,7 +38,35 @@ def rate_keys(settings: Settings) -> tuple[str, str]:
 def headline_keys(settings: Settings) -> tuple[str, ...]:
     if settings.no_reference:
         return tuple(metric.key for metric in AGREEMENT)
-    return "sensitivity", "specificity", "accuracy", "efficiency", "auc"
+    return settings.headline or SETS["default"].headline
+
+
+def row_keys(settings: Settings) -> tuple[str, ...]:
+    """Of the short table."""
+    return headline_keys(settings) if settings.no_reference else settings.metrics or SETS["default"].rows
+
+
+def shown_keys(settings: Settings) -> tuple[str, ...]:
+    """Those of the short table, then any others of the headline."""
+    return tuple(dict.fromkeys((*row_keys(settings), *headline_keys(settings))))
+
+
+def name_of(key: str, settings: Settings) -> str:
+    return ML_NAMES[key] if settings.ml_names and key in ML_NAMES else (ALL_METRICS.get(key) or OTHER_FIGURES[key]).name
+
+
+def fraction(c: Classifier, key: str) -> tuple[float, float] | None:
+    """The n and the N of a proportion."""
+    if not (metric := ALL_METRICS.get(key)) or not metric.proportion:
+        return None
+    part, whole = metric.proportion(c.counts)
+    return part, whole
+
+
+def _of_ranking(c: Classifier, key: str) -> Result:
+    if not c.scored:
+        return undefined("it needs scores")
+    return ks_interval(c.scored.curve, c.settings.level) if key == "ks" else c.average_precision()
 
 
 def measure(c: Classifier, key: str, group: Group | None = None) -> Measure:
@@ -45,14 +76,25 @@ def measure(c: Classifier, key: str, group: Group | None = None) -> Measure:
         return tally(key, name, getattr(subject.evaluation.counts, key), c.name, where)
     if key == "auc":
         return Measure(key, "AUC" if c.scored else "AUC (single point)", subject.auc, "index", c.name, where)
+    if key in ("average_precision", "ks"):
+        return Measure(key, OTHER_FIGURES[key].name, _of_ranking(c, key), "index", c.name)
     result = group.evaluation[key] if group else c.metric(key)
     if metric := ALL_METRICS.get(key):
-        return Measure(key, metric.name, result, metric.style, c.name, where)
+        return Measure(key, name_of(key, c.settings), result, metric.style, c.name, where)
     return Measure(key, OTHER_FIGURES[key].name, result, "p", c.name, where)
 
 
 def headline(c: Classifier) -> list[Measure]:
     return [measure(c, key) for key in headline_keys(c.settings)]
+
+
+def rates(c: Classifier) -> list[Measure]:
+    return [measure(c, key) for key in rate_keys(c.settings)]
+
+
+def chosen(c: Classifier, keys: Iterable[str]) -> list[Measure]:
+    """Without those that need scores, if it has none."""
+    return [measure(c, key) for key in keys if c.scored or key not in ("average_precision", "ks")]
 
 
 def over_all_cutoffs(c: Classifier) -> list[Measure]:

@@ -1,14 +1,18 @@
 """The curves that plots draw. They are thinned to the outline, so no reported figure may come from them."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from fourfold.analysis.classifier import Scored
+from fourfold.analysis.classifier import Classifier, Scored
+from fourfold.stats.curve.binormal import fit_binormal
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.points import other_limits
 from fourfold.stats.result import Floats, Numbers
 from fourfold.stats.table.metrics import ALL_METRICS
 
-BAND_FPR = np.linspace(0, 1, 201)
+BAND_FPR = np.linspace(0, 1, 101)
+MOST_CATEGORIES = 50
 Trace = tuple[Floats, Floats]
 
 
@@ -37,9 +41,31 @@ def grey_stretch(column: Scored) -> Trace:
     return counts.fp / counts.negatives, counts.tp / counts.positives
 
 
-def roc_band(column: Scored, level: float) -> tuple[Floats, Floats, Floats]:
-    """False positive rates, with the lower and the upper limit of sensitivity at each."""
-    return BAND_FPR, *other_limits(column.curve, "specificity", 1 - BAND_FPR, level)
+def roc_band(column: Scored, level: float, fpr: Floats | None = None) -> tuple[Floats, Floats, Floats]:
+    """False positive rates, with the lower and the upper limit of sensitivity at each. They crowd with the outline."""
+    if fpr is None:
+        own = roc(column.curve)[0]
+        fpr = np.unique(np.concatenate([BAND_FPR, own[:: len(own) // 200 + 1]]))
+    return fpr, *other_limits(column.curve, "specificity", 1 - fpr, level)
+
+
+def closer(c: Classifier, in_view: Numbers, logarithmic: bool) -> Classifier:
+    """With its outline made fine where it is `in_view`, which is a mask over its present points."""
+    assert c.scored
+    marks, seen = cutoffs(c.scored), np.flatnonzero(in_view)
+    if not len(seen) or c.scored.curve.rows <= len(marks):
+        return c
+    strict, lax = marks[max(seen[0] - 1, 0)], marks[min(seen[-1] + 1, len(marks) - 1)]
+    return replace(c, column=replace(c.scored, curve=c.scored.curve.traced_between(strict, lax, logarithmic)))
+
+
+def binormal_roc(c: Classifier) -> tuple[Trace, float] | None:
+    """The curve that is fitted to a rating's categories, with its area. None if there is no fit."""
+    if not c.scored or (scores := c.scored.curve.few_cutoffs(MOST_CATEGORIES)) is None:
+        return None
+    counts = c.scored.curve.stretches(scores[-2::-1].tolist())
+    fit = fit_binormal(tuple(counts.tp.tolist()), tuple(counts.fp.tolist()))
+    return fit and (fit.curve(), fit.auc)
 
 
 def precision_recall(column: Scored, prevalence: float | None) -> Trace:
@@ -55,6 +81,12 @@ def gain(column: Scored, prevalence: float | None) -> Trace:
 def lift(column: Scored, prevalence: float | None) -> Trace:
     taken, found = gain(column, prevalence)
     return taken, found / taken
+
+
+def middle_score(column: Scored) -> float:
+    """About the median of all the subjects."""
+    marks, counts = column.curve.outline
+    return float(marks[min(counts.called_positive.searchsorted(counts.total[0] / 2), len(marks) - 1)])
 
 
 def class_scores(column: Scored) -> tuple[Floats, Floats]:

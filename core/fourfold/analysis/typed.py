@@ -21,7 +21,7 @@ def unfinished(project: Project) -> Results:
     return Results(project, problem=review.question() if review else None)
 
 
-def _distinct(names: Sequence[str]) -> list[str]:
+def distinct(names: Sequence[str]) -> list[str]:
     uses = Counter(names)
     return [name if uses[name] == 1 else f"{name} ({number})" for number, name in enumerate(names, 1)]
 
@@ -30,8 +30,16 @@ def _finished(
     project: Project, tables: Sequence[TypedTable], names: list[str], colours: bool
 ) -> tuple[Classifier, ...]:
     return tuple(
-        Classifier(index, name, counts, project.settings, None, index * colours, table.indeterminate_counts())
-        for index, (name, table) in enumerate(zip(_distinct(names), tables, strict=True))
+        Classifier(
+            index,
+            name,
+            counts,
+            project.settings,
+            None,
+            project.look.colour(name, index * colours),
+            table.indeterminate_counts(),
+        )
+        for index, (name, table) in enumerate(zip(distinct(names), tables, strict=True))
         if (counts := table.counts())
     )
 
@@ -50,8 +58,11 @@ def _of_pair(project: Project) -> Results:
     counts, overlaps = project.paired.counts(), project.paired.overlaps()
     if not counts or not overlaps:
         return Results(project)
-    names = _distinct([name.strip() or "Test" for name in project.paired.all_names])
-    tests = tuple(Classifier(at, names[at], own, project.settings, colour=at) for at, own in enumerate(counts))
+    names = distinct([name.strip() or "Test" for name in project.paired.all_names])
+    tests = tuple(
+        Classifier(at, names[at], own, project.settings, colour=project.look.colour(names[at], at))
+        for at, own in enumerate(counts)
+    )
     calls, everyone = np.array(project.paired.calls), [np.ones(4, bool)] * len(tests)
     return Results(
         project, tests, overlaps=tuple(agreements(list(calls), everyone, np.array(side, float)) for side in overlaps)

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import TYPE_CHECKING, Any, Literal
 
+from fourfold.errors import InputError
 from fourfold.project.design import Design
+from fourfold.project.look import Look
 from fourfold.project.parsing import parse_cutoff
 from fourfold.project.settings import Settings
 from fourfold.project.typed import RATING, PairedTests, Pasted, Ratings, Studies, TypedTable
@@ -43,7 +45,9 @@ class ReportOptions:
     notes: str = ""
     paper: Literal["A4", "Letter"] = "A4"
     omitted: tuple[str, ...] = ()
-    """Keys of the sections left out of the PDF."""
+    """Keys of the sections left out of a document."""
+    complete: bool = False
+    """Whether a document has every metric, plot and table, rather than the main ones."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ class Entered:
     settings: Settings = Settings()
     report: ReportOptions = ReportOptions()
     requirements: tuple[str, ...] = ()
+    look: Look = Look()
 
 
 @dataclass(frozen=True)
@@ -159,6 +164,22 @@ class Project(Entered):
         """For the classifier in focus. A cut-off that was written with a sign turns with it."""
         turned = self.options[self.current].cutoff.translate(str.maketrans("<>≤≥", "<<≤≤" if lower else ">>≥≥"))
         return self.with_options(self.current, lower=lower, cutoff=turned)
+
+    def with_name(self, classifier: str, name: str) -> "Project":
+        """Requirements that name the classifier follow it."""
+        look, old, new = self.look, self.look.name(classifier), name.strip() or classifier
+        if new in (look.name(each.column) for each in self.options if each.column != classifier):
+            raise InputError(f'Another classifier is called "{new}".')
+
+        def followed(text: str) -> str:
+            whose, colon, rest = text.rpartition(":")
+            return " vs ".join(new if own == old else own for own in whose.split(" vs ")) + colon + rest
+
+        look = look.with_label(replace(look.label(classifier), name="" if new == classifier else new))
+        return replace(self, look=look, requirements=tuple(map(followed, self.requirements)))
+
+    def with_colour(self, classifier: str, code: str) -> "Project":
+        return replace(self, look=self.look.with_label(replace(self.look.label(classifier), colour=code)))
 
     def with_table(self, table: TypedTable) -> "Project":
         """With the table in focus replaced."""

@@ -129,6 +129,7 @@ def _check(project: Project) -> None:
     require(set(design.classifiers) <= {options.column for options in project.column_options}, "classifiers")
     require({*design.columns, frame.origin.key if frame else ""} <= {*(frame.names if frame else ()), ""}, "columns")
     require(all(bool(each.edges) == (each.grain is Grain.BANDS) for each in design.groupings), "groups")
+    require(project.look.is_sound, "styles")
     require(design.per_subject in ("", *PER_SUBJECT), "subjects")
     require(design.decimal in ("", *DECIMALS.values()), "decimal marks")
     for name, setting in SETTINGS.items():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from fourfold.errors import InputError
-from fourfold.project import parsing
+from fourfold.project import figure_sets, parsing
 from fourfold.sentences import exact, percent
 from fourfold.stats.calibration.reliability import BINNINGS
 from fourfold.stats.curve.auc import AUC_INTERVALS
@@ -28,6 +28,8 @@ class Setting:
     hint: str = ""
     curves_only: bool = False
     report_key: str = ""
+    is_look: bool = False
+    """Whether it only chooses what is shown. The window sets those beside the metrics."""
 
     @property
     def is_switch(self) -> bool:
@@ -88,6 +90,14 @@ class Settings:
         None, "Value of TP, FN, FP, TN", "the value of each outcome, as TP,FN,FP,TN", read=parsing.parse_payoff,
         write=lambda values: ",".join(map(exact, values)), hint="such as 90, -400, -170, 5",
         report_key="outcome_values")
+    headline: tuple[str, ...] | None = _setting(
+        None, "Headline figures", "up to five keys for the headline, or clinical or ml",
+        read=figure_sets.parse_headline, write=",".join, is_look=True)
+    metrics: tuple[str, ...] | None = _setting(
+        None, "Rows of the table", "the keys in the short table of metrics, or clinical or ml",
+        read=figure_sets.parse_rows, write=",".join, is_look=True)
+    ml_names: bool = _setting(
+        False, "Machine-learning names", "say recall and precision for sensitivity and PPV", is_look=True)
 # fmt: on
 
 

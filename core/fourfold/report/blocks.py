@@ -1,6 +1,6 @@
 """Tables and notes: what the window, the PDF and the terminal all draw from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -68,3 +68,14 @@ def grid_table(
     reasons = dict.fromkeys(e.result.note for e in entries if e.result.value is None and e.result.note)
     why = f"Undefined where {'; or '.join(reasons)}." if reasons else ""
     return Table(title, tuple(columns), ("l" * named).ljust(len(columns), "r"), cells, f"{footer} {why}".strip())
+
+
+def under_headings(title: str, tables: Mapping[str, Table]) -> Table:
+    """Tables with the same columns as one, each under its name."""
+    first = next(iter(tables.values()))
+    if len(tables) == 1:
+        return first
+    rows = tuple(row for name, table in tables.items() for row in (Row((name,)), *table.rows))
+    shared = [text for text in first.footer.split(". ") if all(text in table.footer for table in tables.values())]
+    footer = ". ".join(shared).rstrip(".")
+    return Table(title, first.columns, first.align, rows, footer and f"{footer}.")

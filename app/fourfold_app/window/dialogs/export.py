@@ -1,4 +1,4 @@
-"""Exporting the PDF, with a preview."""
+"""Exporting a document, with a preview."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,8 +8,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QPlainTextEdit, QSizePolicy
 
+from fourfold.analysis.results import Results
 from fourfold.project.project import Project
-from fourfold.report.contents import OPTIONAL, SECTIONS, Report
+from fourfold.report.contents import OPTIONAL, SECTIONS, Report, build_report, with_options
+from fourfold_app.outputs import Format
 from fourfold_app.pdf.printout import Printout
 from fourfold_app.state.document import Document
 from fourfold_app.state.jobs import Job, Steps
@@ -19,13 +21,20 @@ from fourfold_app.widgets.layouts import STRETCH, column, form, holding, row
 from fourfold_app.widgets.shield import shielded
 from fourfold_app.window import exporting
 
+ABOUT = {
+    "docx": "The preview shows the contents. Word lays out its own pages.",
+    "html": "The preview shows the contents. The file is one web page.",
+    "md": "The preview shows the contents. Markdown leaves out the figures.",
+}
+
 
 class ExportDialog(Dialog):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document.window, "Export PDF")
+    def __init__(self, document: Document, kind: Format) -> None:
+        super().__init__(document.window, f"Export {kind.name}")
+        self._format = kind
         self.setModal(True)
         self._document, options = document, document.project.report
-        self._report: Report | None = None
+        self._results: Results | None = None
         self.printout: Printout | None = None
         self._page = 0
         self.title = text_entry(document, "Title", lambda text: self._with(title=text))
@@ -37,6 +46,9 @@ class ExportDialog(Dialog):
         self.paper = choice(
             "Paper", (("A4", "A4"), ("Letter", "Letter")), lambda paper: document.edit(self._with(paper=paper))
         )
+        lengths = ("Short: the main results", False), ("Complete: everything", True)
+        self.length = choice("Length", lengths, lambda complete: document.edit(self._with(complete=complete)))
+        select(self.length, options.complete)
         self.title.setText(options.title)
         self.author.setText(options.author)
         select(self.paper, options.paper)
@@ -48,11 +60,25 @@ class ExportDialog(Dialog):
         self.picture = QLabel("Completing the analysis…", alignment=Qt.AlignmentFlag.AlignCenter)
         self.picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.picture.setAccessibleName("Preview")
-        self._place = label()
+        self._place, self._sections_heading = label(), label("Sections", bold=True)
         self.previous, self.next = button("Previous", partial(self._turn, -1)), button("Next", partial(self._turn, 1))
-        fields = form(("Title", self.title), ("Author", self.author), ("Notes", self.notes), ("Paper", self.paper))
+        self._about = label(ABOUT.get(kind.suffix, ""), wrap=True, tone="faint")
+        fields = form(
+            ("Title", self.title),
+            ("Author", self.author),
+            ("Notes", self.notes),
+            ("Paper", self.paper),
+            ("Length", self.length),
+        )
         side = holding(
-            column(fields, label("Sections", bold=True), *self.sections.values(), STRETCH, self.buttons("Save PDF…"))
+            column(
+                fields,
+                self._sections_heading,
+                *self.sections.values(),
+                STRETCH,
+                self._about,
+                self.buttons(f"Save {kind.name}…"),
+            )
         )
         side.setFixedWidth(320)
         self.setLayout(
@@ -67,14 +93,14 @@ class ExportDialog(Dialog):
         self._timer = QTimer(self, singleShot=True, interval=250)
         self._timer.timeout.connect(self._lay_out)
         self._job: Job = document.jobs.start(
-            "Completing the analysis", exporting.reporter(document), self._reported, self._failed
+            "Completing the analysis", exporting.completer(document), self._completed, self._failed
         )
         self.finished.connect(self._release)
 
     def _release(self) -> None:
         self._timer.stop()
         self._job.cancel()
-        self._report = self.printout = None
+        self._results = self.printout = None
 
     def _with(self, **changes: Any) -> Project:
         project = self._document.project
@@ -88,21 +114,25 @@ class ExportDialog(Dialog):
         self.reject()
         complain(self._document.window, error)
 
-    def _reported(self, report: Report) -> None:
-        self._report = report
-        self.title.setPlaceholderText(report.default_title)
-        for key, box in self.sections.items():
-            box.setVisible(key in report.parts)
+    def _completed(self, results: Results) -> None:
+        self._results = results
         self._lay_out()
 
-    def _run(self, steps: Steps, done: Any) -> None:
+    def _run(self, work: Any, done: Any) -> None:
         self._job.cancel()
-        self._job = self._document.jobs.start("", steps, done, self._failed)
+        self._job = self._document.jobs.start("", work, done, self._failed)
 
     def _lay_out(self) -> None:
-        if self._report:
-            self.printout = None
-            self._run(Printout(replace(self._report, options=self._document.project.report)).lay_out(), self._laid_out)
+        if self._results:
+            self.printout, results = None, with_options(self._results, **vars(self._document.project.report))
+            self._run(lambda _: build_report(results), self._reported)
+
+    def _reported(self, report: Report) -> None:
+        self.title.setPlaceholderText(report.default_title)
+        for key, box in self.sections.items():
+            box.setVisible(key in report.offered)
+        self._sections_heading.setVisible(any(key in report.offered for key in self.sections))
+        self._run(Printout(report).lay_out(), self._laid_out)
 
     def _laid_out(self, printout: Printout) -> None:
         self.printout = printout
@@ -135,6 +165,7 @@ class ExportDialog(Dialog):
 
     @shielded
     def accept(self) -> None:
-        if path := exporting.ask_target(self, exporting.suggested_name(self._document, "report"), "pdf"):
-            exporting.export_pdf(self._document, path, self._report)
+        if path := exporting.ask_target(self, exporting.suggested_name(self._document, "report"), self._format.suffix):
+            results = self._results
+            exporting.export_document(self._document, self._format, path, (lambda _: results) if results else None)
             super().accept()

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from fourfold.project.project import CLASSES, Project
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import label
 from fourfold_app.widgets.fields import text_entry
 from fourfold_app.widgets.layouts import row
 
@@ -20,7 +19,7 @@ class ClassNames(QWidget):
             text_entry(document, f"Name of the {name.lower()} class", partial(self._renamed, side), name)
             for side, name in enumerate(("Positive", "Negative"))
         ]
-        self.setLayout(row(label("Classes"), *self.entries))
+        self.setLayout(row(*self.entries))
 
     def _renamed(self, side: int, text: str) -> Project:
         other = self.entries[1 - side].text()

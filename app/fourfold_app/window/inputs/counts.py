@@ -8,14 +8,16 @@ from PySide6.QtWidgets import QWidget
 
 from fourfold import InputError
 from fourfold.project.project import CLASSES
+from fourfold.project.settings import SETTINGS
 from fourfold.project.typed import FIELDS, Pasted
 from fourfold.reading.pasting.entering import with_pasted
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import choice, select, show_text
-from fourfold_app.widgets.layouts import column, form, order_tabs
+from fourfold_app.widgets.controls import choice, heading, select, show_text
+from fourfold_app.widgets.layouts import column, form, holding, order_tabs
 from fourfold_app.window.file_actions import FileCommands
 from fourfold_app.window.inputs.classes import ClassNames
 from fourfold_app.window.inputs.paired import PairedPanel
+from fourfold_app.window.inputs.settings import SettingField
 from fourfold_app.window.inputs.studies import StudiesPanel
 from fourfold_app.window.inputs.tables import TablesPanel
 
@@ -38,7 +40,12 @@ class CountsPanel(QWidget):
         self.tables, self.classes = TablesPanel(document, self.paste), ClassNames(document)
         self._panels = column(self.tables)
         self._shown: Any = self.tables
-        self.setLayout(column(form(("I have", self.have)), self._panels, self.classes, spacing=8))
+        self.names = {key: SettingField(document, key) for key in ("condition", "index_test")}
+        self._form = form(
+            *((SETTINGS[key].label, field) for key, field in self.names.items()), ("Classes", self.classes)
+        )
+        self._naming = holding(column(heading("Names"), self._form))
+        self.setLayout(column(form(("I have", self.have)), self._panels, self._naming, spacing=12))
 
     @cached_property
     def paired(self) -> PairedPanel:
@@ -84,6 +91,10 @@ class CountsPanel(QWidget):
         if (panel := getattr(self, project.kind)) is not self._shown:
             self._show(panel)
         panel.refresh()
-        named = project.classes != CLASSES or self.classes.isAncestorOf(self.window().focusWidget() or self)
-        self.classes.setVisible(not project.settings.condition and (named or any(project.typed.read())))
+        named = project.classes != CLASSES or project.settings.condition or project.settings.index_test
+        in_use = self._naming.isAncestorOf(self.window().focusWidget() or self)
+        self._naming.setVisible(bool(named or in_use or any(project.typed.read())))
+        self._form.setRowVisible(self.classes, not project.settings.condition)
         self.classes.refresh()
+        for field in self.names.values():
+            field.refresh()

@@ -12,7 +12,7 @@ from fourfold.stats.curve.cutoffs import CHOSEN, FIXED, PAYOFF, RULES, TOP
 from fourfold_app.design import decisions
 from fourfold_app.design.chips import ChipList
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import choice, drop_down, label, select, show_text, tool
+from fourfold_app.widgets.controls import choice, drop_down, heading, label, select, show_text, tool
 from fourfold_app.widgets.fields import Field
 from fourfold_app.widgets.layouts import STRETCH, column, form, row
 
@@ -47,7 +47,7 @@ class CutoffPanel(QWidget):
         self._form.addRow(self._target_name, self.target)
         self._form.addRow(self._value_name, self.value)
         self._form.setVerticalSpacing(4)
-        self._heading, self.extras = label("Cut-off", bold=True, tone="faint"), ChipList(document)
+        self._heading, self.extras = heading("Cut-off"), ChipList(document)
         self.add = tool(
             "plus", "Add a grey zone, bands or the value of each outcome", lambda: drop_down(self.menu(), self.add)
         )

@@ -63,14 +63,14 @@ class Grid(QWidget):
             cell = looking(cells[key], "right" if r == c else "wrong")
             cell.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             cell.setFixedHeight(height)
-            name = label(key.upper(), bold=True, scale=0.8, tone="faint")
+            name = looking(label(key.upper(), bold=True, scale=0.8), "right name" if r == c else "wrong name")
             name.setParent(cell)
             name.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             name.move(7, 4)
             layout.addWidget(cell, 2 + r, 2 + c)
         for (r, c), total in self.totals.items():
             layout.addWidget(total, 2 + r, 2 + c)
-        for c, share in enumerate((0, 16, 19, 19, 10)):
+        for c, share in enumerate((0, 15, 21, 21, 9)):
             layout.setColumnStretch(c, share)
         self._digits = 0
         self._fit(1)

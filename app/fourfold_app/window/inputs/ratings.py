@@ -12,7 +12,7 @@ from fourfold.reading.pasting.entering import with_pasted
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import ElidedLabel, button, label, show_text
 from fourfold_app.widgets.fields import Entry, text_entry
-from fourfold_app.widgets.layouts import column, order_tabs, row
+from fourfold_app.widgets.layouts import column, form, order_tabs, row
 from fourfold_app.window.inputs.classes import ClassNames
 from fourfold_app.window.inputs.grid import CountsGrid
 
@@ -37,7 +37,7 @@ class RatingsPanel(QWidget):
         self.grid = CountsGrid()
         buttons = row(self.add, self.remove, button("Clear", lambda: self._set(Ratings().rows)))
         hint = label("One row for each category, in order.", wrap=True, tone="faint")
-        self.setLayout(column(hint, self._layout, self.problem, buttons, self.classes, self.grid))
+        self.setLayout(column(hint, self._layout, self.problem, buttons, form(("Classes", self.classes)), self.grid))
 
     @property
     def _rows(self) -> tuple[RatingRow, ...]:

@@ -17,7 +17,7 @@ from fourfold.report.sections import requirements
 from fourfold_app.design.chips import ChipList, Statement
 from fourfold_app.design.editors import ProjectEditor
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import choice, label, link, select, tool
+from fourfold_app.widgets.controls import choice, heading, link, select, tool
 from fourfold_app.widgets.fields import Entry
 from fourfold_app.widgets.layouts import STRETCH, column, form, row
 
@@ -53,10 +53,11 @@ class RequirementEditor(ProjectEditor):
         fields = form(
             ("Figure", self.figure), ("Its", self.part), ("", row(self.relation, self.bound)), ("For", self.whose)
         )
-        fields.setRowVisible(self.whose, several := len(results.classifiers) > 1 and not results.of_studies)
         self.margin = link("Non-inferiority of one test to another…", partial(self._to_margin, anchor))
         self.arrange(fields, row(self.margin, STRETCH), first=self.bound)
+        fields.setRowVisible(self.whose, several := len(results.classifiers) > 1 and not results.of_studies)
         self.margin.setVisible(several)
+        self.adjustSize()
 
     def _to_margin(self, anchor: QWidget) -> None:
         document, results = self.document, self._results
@@ -109,7 +110,7 @@ class RequirementsPanel(QWidget):
         super().__init__()
         self._document = document
         self.list, self.add = ChipList(document), tool("plus", "Add a requirement", self._add)
-        self._heading = label("Requirements", bold=True, tone="faint")
+        self._heading = heading("Requirements")
         self.setLayout(column(row(self._heading, STRETCH, self.add), self.list, spacing=0))
 
     def _add(self) -> None:

@@ -1,18 +1,17 @@
-"""The settings, folded away until they are wanted. Each gets its control from the table of settings."""
+"""The settings, out of sight until they are wanted. Each gets its control from the table of settings."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from fourfold.project.project import Project
 from fourfold.project.settings import SETTINGS, Settings
 from fourfold_app.state.document import Document
-from fourfold_app.widgets.controls import choice, configured, select
+from fourfold_app.widgets.controls import choice, configured, label, link, select
 from fourfold_app.widgets.fields import Field
-from fourfold_app.widgets.icons import icon
-from fourfold_app.widgets.layouts import column, form, holding
+from fourfold_app.widgets.layouts import STRETCH, column, form, row
 
 
 class SettingField(Field):
@@ -32,19 +31,17 @@ class SettingField(Field):
 
 
 class SettingsPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, done: Callable[[], object]) -> None:
         super().__init__()
         self._document = document
-        self.controls: dict[str, Any] = {key: self._control(key) for key in SETTINGS}
+        self.controls: dict[str, Any] = {key: self._control(key) for key, own in SETTINGS.items() if not own.is_look}
         self._form = form(
             *(("" if SETTINGS[key].is_switch else SETTINGS[key].label, own) for key, own in self.controls.items())
         )
-        self._body = holding(self._form)
-        self.toggle = configured(
-            QToolButton(), text="Settings", checkable=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon
-        )
-        self.toggle.toggled.connect(self.refresh)
-        self.setLayout(column(self.toggle, self._body))
+        self._form.setRowWrapPolicy(self._form.RowWrapPolicy.WrapAllRows)
+        self._form.setVerticalSpacing(3)
+        self.close_button = link("Done", done)
+        self.setLayout(column(row(label("Settings", bold=True, scale=1.1), STRETCH, self.close_button), self._form))
 
     def _control(self, key: str) -> QWidget:
         setting = SETTINGS[key]
@@ -60,16 +57,8 @@ class SettingsPanel(QWidget):
     def _set(self, key: str, value: Any) -> None:
         self._document.edit(self._document.project.with_settings(**{key: value}))
 
-    def reveal(self) -> None:
-        self.toggle.setChecked(True)
-        self.controls["level"].setFocus()
-
     def refresh(self) -> None:
-        settings, opened = self._document.project.settings, self.toggle.isChecked()
-        self.toggle.setIcon(icon("caret-down" if opened else "caret-right"))
-        self._body.setVisible(opened)
-        if not opened:
-            return
+        settings = self._document.project.settings
         curves = self._document.analysis.has_curves and not settings.no_reference
         for key, control in self.controls.items():
             self._form.setRowVisible(control, curves or not SETTINGS[key].curves_only)

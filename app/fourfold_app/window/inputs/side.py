@@ -1,13 +1,15 @@
 """The left-hand side of the window."""
 
 from dataclasses import replace
+from functools import cached_property
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from fourfold.project.project import Source
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.controls import Tabs, looking
-from fourfold_app.widgets.layouts import STRETCH, column
+from fourfold_app.widgets.layouts import STRETCH, column, holding, order_tabs
 from fourfold_app.window.file_actions import FileCommands
 from fourfold_app.window.inputs.counts import CountsPanel
 from fourfold_app.window.inputs.cutoff import CutoffPanel
@@ -21,6 +23,8 @@ SOURCES: dict[Source, str] = {"counts": "&Counts", "ratings": "&Ratings", "file"
 
 
 class Inputs(QFrame):
+    settings_shown = Signal(bool)
+
     def __init__(self, document: Document, files: FileCommands) -> None:
         super().__init__()
         self._document = document
@@ -36,24 +40,31 @@ class Inputs(QFrame):
             RatingsPanel(document),
             DataPanel(document, files),
         )
-        self.cutoff, self.settings = CutoffPanel(document), SettingsPanel(document)
-        self.requirements = RequirementsPanel(document)
+        self.cutoff, self.requirements = CutoffPanel(document), RequirementsPanel(document)
         self.matrix = CountsGrid(document.rows_wanted.emit)
-        self.setLayout(
-            column(
-                self.sources,
-                self.counts,
-                self.ratings,
-                self.data,
-                self.cutoff,
-                self.matrix,
-                self.requirements,
-                self.settings,
-                STRETCH,
-                margin=12,
-                spacing=8,
-            )
-        )
+        parts = self.sources, self.counts, self.ratings, self.data, self.cutoff, self.matrix, self.requirements
+        self._inputs = holding(column(*parts, spacing=10))
+        self.setLayout(layout := column(self._inputs, STRETCH, margin=14))
+        self._layout, self.shows_settings = layout, False
+        document.loaded.connect(lambda: self.show_settings(False))
+
+    @cached_property
+    def settings(self) -> SettingsPanel:
+        panel = SettingsPanel(self._document, lambda: self.show_settings(False))
+        self._layout.insertWidget(0, panel)
+        return panel
+
+    def show_settings(self, shown: bool) -> None:
+        """They take the place of the inputs, so that the results stay in view."""
+        if shown == self.shows_settings:
+            return
+        self.shows_settings = shown
+        self.settings.setVisible(shown)
+        self._inputs.setVisible(not shown)
+        order_tabs(self.window())
+        self.refresh()
+        self.start_typing()
+        self.settings_shown.emit(shown)
 
     def _switch(self, index: int) -> None:
         project, source = self._document.project, list(SOURCES)[index]
@@ -66,7 +77,9 @@ class Inputs(QFrame):
     def start_typing(self) -> None:
         """Puts the cursor in the first field."""
         source = self._document.project.source
-        if source == "counts":
+        if self.shows_settings:
+            self.settings.controls["level"].setFocus()
+        elif source == "counts":
             self.counts.start_typing()
         elif source == "ratings":
             self.ratings.entries[0][0].setFocus()
@@ -86,4 +99,5 @@ class Inputs(QFrame):
         if shown:
             self.matrix.show_table(results, results.focus.counts if results.classifiers else None)
         self.requirements.refresh()
-        self.settings.refresh()
+        if self.shows_settings:
+            self.settings.refresh()

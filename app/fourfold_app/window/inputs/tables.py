@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from fourfold.analysis.comparison import unsettled_pair
@@ -47,7 +48,7 @@ class TablesPanel(QWidget):
         self.entries: dict[Form, dict[str, Entry]] = {
             way: {field: self._cell(way, field) for field in ORDER.get(way, fields)} for way, fields in FIELDS.items()
         }
-        self.grid, self.worked_out = Grid(self.entries["counts"], 76), CountsGrid()
+        self.grid, self.worked_out = Grid(self.entries["counts"], 82), CountsGrid()
         self._forms: dict[Form, QWidget] = {
             way: holding(form(*((NAMES[field], entry) for field, entry in self.entries[way].items()))) for way in ORDER
         }
@@ -59,13 +60,25 @@ class TablesPanel(QWidget):
         self._indeterminate_wanted = False
         self.problem = label(wrap=True, tone="error")
         self.transpose = link(
-            "Transpose", lambda: self._set(self._table.transposed()), "Swap the rows with the columns"
+            "Transpose",
+            lambda: self._set(self._table.transposed()),
+            "Swap the rows with the columns",
+            "arrows-left-right",
         )
-        self.clear = link("Clear", self._clear)
-        self.add = link("Add a table", self._add, "Compare with another test, model or site")
-        self.add_indeterminate = link("Add indeterminate results", self._reveal_indeterminate)
+        self.clear = link("Clear", self._clear, picture="eraser")
+        self.add = link("Add table", self._add, "Compare with another test, model or site", "plus")
+        self.add_indeterminate = link(
+            "Indeterminate", self._reveal_indeterminate, "Add results that were neither", "question"
+        )
+        self.paste = link(
+            "Paste", lambda: paste(QGuiApplication.clipboard().text()), "A matrix, as it was printed", "clipboard-text"
+        )
         self._commands = holding(
-            column(row(self.transpose, self.clear, self.add, STRETCH), row(self.add_indeterminate, STRETCH), spacing=0)
+            column(
+                row(self.transpose, self.paste, self.clear, STRETCH),
+                row(self.add, self.add_indeterminate, STRETCH),
+                spacing=0,
+            )
         )
         self.question = label(wrap=True)
         self.same, self.different = button("The same", self._to_paired), button("Different", self._independent)

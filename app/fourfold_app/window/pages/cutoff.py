@@ -36,7 +36,7 @@ class CutoffPage(Page):
         self.recall.setVisible(curves)
         if curves:
             self.roc.show_block(roc_figure(analysis, (c,), c))
-            self.recall.show_block(precision_recall_figure((c,), c))
+            self.recall.show_block(precision_recall_figure(analysis, (c,), c))
         self.scores.show_block(distribution_figure(analysis, c))
         self.metrics.show_block(by_cutoff_figure(analysis, c))
         self.table.show_block(cutoff.cutoff_table(analysis, c))

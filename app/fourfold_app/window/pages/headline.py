@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from fourfold.analysis import metrics, studies
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.cutoff import corrected_rates
 from fourfold.analysis.requirements import Verdict
 from fourfold.analysis.results import Results
+from fourfold.analysis.terms import METRICS
 from fourfold.report.sections import requirements
 from fourfold.report.sections.studies import noun
 from fourfold.report.wording import display
@@ -19,10 +20,15 @@ from fourfold.report.wording.summary import subject_line
 from fourfold.sentences import percent
 from fourfold.stats.result import Result
 from fourfold_app.widgets.controls import ElidedLabel, change_look, link, looking, tooltip
+from fourfold_app.widgets.icons import icon
 from fourfold_app.widgets.layouts import column, row
 from fourfold_app.widgets.shield import shielded
 from fourfold_app.widgets.theme import current_inks
 
+SHORT_NAMES = {
+    METRICS[key].name: short
+    for key, short in {"ppv": "PPV", "npv": "NPV", "lr_positive": "LR+", "lr_negative": "LR−"}.items()
+}
 REMEDIES = {"flip": "Reverse the direction", "rows": "See the rows"}
 
 
@@ -64,7 +70,7 @@ class Tile(QFrame):
         super().__init__()
         looking(self, "card")
         self.name, self.value = ElidedLabel(tone="faint"), ElidedLabel(bold=True, scale=1.9)
-        self.interval, self.remark = ElidedLabel(tone="faint", scale=0.92), ElidedLabel(tone="faint", scale=0.92)
+        self.interval, self.remark = ElidedLabel(tone="faint", scale=0.88), ElidedLabel(tone="faint", scale=0.88)
         self.gauge = _Gauge()
         self.setLayout(layout := column(self.name, self.value, self.interval, self.remark, self.gauge, spacing=0))
         layout.setContentsMargins(12, 6, 12, 6)
@@ -118,12 +124,12 @@ class Headline(QWidget):
             tile.setVisible(position < len(measures))
         for tile, measure in zip(self.tiles, measures, strict=False):
             value, interval = display.parts(measure.result, measure.style)
-            tile.name.setText(measure.name)
+            tile.name.setText(SHORT_NAMES.get(measure.name, measure.name))
             tile.value.setText(value)
             tile.value.setAccessibleName(f"{measure.name} {value}")
             tile.interval.setText(f"{level} CI {interval}" if interval else measure.result.note)
             tile.remark.setText(remarks.get(measure.key, ""))
-            tile.remark.setVisible(results.has_curves)
+            tile.remark.setVisible(results.has_curves and not results.development)
             tile.gauge.show_result(None if measure.style == "ratio" else measure.result)
 
 
@@ -133,13 +139,14 @@ class Notices(QFrame):
     def __init__(self, act: Callable[[str], object]) -> None:
         super().__init__()
         looking(self, "question")
+        self.sign = QLabel(pixmap=icon("info").pixmap(15))
         self._remedy = ""
         self.text = ElidedLabel()
         self.text.elision = Qt.TextElideMode.ElideRight
         self.button, self.more = link("", lambda: act(self._remedy)), link("", lambda: act("summary"))
-        self.setLayout(layout := row(self.text, self.button, self.more))
+        self.setLayout(layout := row(self.sign, self.text, self.button, self.more))
         layout.setContentsMargins(10, 0, 4, 0)
-        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
 
     def refresh(self, notices: list[Notice]) -> None:
         self.setVisible(bool(notices))

@@ -1,34 +1,41 @@
 """A tab that lays out whatever blocks a report section gives it."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QAbstractScrollArea, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractScrollArea, QSlider, QWidget
 
 from fourfold.analysis.requirements import judged
 from fourfold.analysis.results import Results
 from fourfold.analysis.topics import TOPICS
 from fourfold.report.blocks import Block, Note, Table
-from fourfold.report.contents import SECTIONS
+from fourfold.report.contents import SECTIONS, diagrams
 from fourfold.report.figure import Figure
 from fourfold.report.sections import requirements
+from fourfold.report.sections.population import blocks_at
 from fourfold.report.wording.command import command
 from fourfold.report.wording.methods import methods
 from fourfold.report.wording.notices import notices
 from fourfold.report.wording.summary import summary
+from fourfold.sentences import percent
 from fourfold_app.plots.plot_view import PlotView
 from fourfold_app.state.document import DRAG, Document
 from fourfold_app.widgets.card import NoteView
-from fourfold_app.widgets.controls import label
+from fourfold_app.widgets.controls import configured, label
 from fourfold_app.widgets.layouts import STRETCH, column, holding, order_tabs, row, scrolled
 from fourfold_app.widgets.table_view import TableView
 from fourfold_app.window.dialogs.image import ImageDialog
+from fourfold_app.window.dialogs.style import StyleEditor
 from fourfold_app.window.inputs.settings import SettingField
 
 PLOTS_ACROSS = 3
 MAIN = 2
+# The prevalences along the slider.
+STOPS = [n / 10**places for places in (4, 3) for n in range(1, 10)] + [n / 100 for n in range(1, 100)]
 
 
 class Page(QWidget):
@@ -47,12 +54,19 @@ class Page(QWidget):
     def start_afresh(self) -> None:
         """For another project."""
         self.release()
+        for view in self.findChildren(PlotView):
+            view.zoomed = None
         for area in self.findChildren(QAbstractScrollArea):
             area.verticalScrollBar().setValue(0)
 
     def plot(self) -> PlotView:
         """A plot that moves the cut-off."""
-        view = PlotView(lambda figure: ImageDialog(self.document, figure).open())
+        document = self.document
+        view = PlotView(
+            lambda: document.project.look,
+            lambda own: StyleEditor(document, own),
+            lambda own: ImageDialog(document, own).open(),
+        )
         view.clicked.connect(self._click)
         view.dragged.connect(self._drag)
         view.released.connect(self._release_cutoff)
@@ -101,11 +115,13 @@ class BlocksPage(Page):
         self._blocks = blocks
         self.views: list[Any] = []
         self._shape: list[type] = []
+        self._forests = False
         self._stack = column(spacing=8)
         self.setLayout(column(scrolled(holding(column(*[top] * bool(top), self._stack, STRETCH, margin=6)))))
 
     def refresh(self, analysis: Results) -> None:
         blocks = self._blocks(analysis)
+        self._forests = any(isinstance(block, Figure) and block.rows for block in blocks)
         if (shape := list(map(type, blocks))) != self._shape:
             self._arrange(shape)
         plots = shape.count(Figure)
@@ -114,9 +130,10 @@ class BlocksPage(Page):
             if isinstance(block, Figure):
                 labels = sum(bool(layer.label) for layer in block.layers)
                 view.setMinimumHeight(
-                    100 + 19 * max(block.rows, 2)
+                    104 + 19 * max(block.rows, 2)
                     if block.rows
-                    else (300 if plots >= PLOTS_ACROSS else 350) + 14 * min(labels, 14)
+                    else (300 if plots >= PLOTS_ACROSS else 370)
+                    + 14 * min(labels, 14) * (labels > 3 or plots >= PLOTS_ACROSS)
                 )
 
     def _arrange(self, shape: list[type]) -> None:
@@ -135,7 +152,7 @@ class BlocksPage(Page):
         for kind, run in groupby(shape):
             view_type, make = makers[kind]
             size = len(list(run))
-            across = PLOTS_ACROSS if size % 2 else 2
+            across = PLOTS_ACROSS if size % 2 and not self._forests else 2
             for position in range(size):
                 if kind is not Figure or position % across == 0:
                     self._stack.addLayout(line := row(spacing=8))
@@ -169,19 +186,40 @@ def _why_empty(key: str, analysis: Results) -> str:
 
 
 class PopulationPage(BlocksPage):
+    """Until a prevalence is entered it shows the sample's, which changes nothing elsewhere."""
+
     def __init__(self, document: Document) -> None:
         self.prevalence = SettingField(document, "prevalence")
-        self.prevalence.setFixedWidth(260)
-        question = label("Prevalence among the people you will test")
-        top = holding(row(question, self.prevalence, STRETCH, margin=4))
-        prompt = Note(
-            "What does a result mean?", "That depends on how common the condition is. Type its prevalence above."
+        self.prevalence.setFixedWidth(150)
+        self.slider = configured(
+            QSlider(Qt.Orientation.Horizontal), maximum=len(STOPS) - 1, accessibleName="Prevalence"
         )
-        super().__init__(document, lambda a: SECTIONS["population"].blocks(a, (a.focus,)) or [prompt], top)
+        self.slider.valueChanged.connect(
+            lambda at: document.edit(document.project.with_settings(prevalence=STOPS[at]), "prevalence")
+        )
+        self.slider.sliderReleased.connect(document.end_gesture)
+        top = holding(row(label("Prevalence where you will test"), self.slider, self.prevalence, margin=4, spacing=12))
+        super().__init__(document, self._at_prevalence, top)
+
+    @staticmethod
+    def _at_prevalence(analysis: Results) -> list[Block]:
+        c = analysis.focus
+        if not analysis.settings.prevalence and c.prevalence in (0, 1):
+            return [Note("Both classes are needed", "The sample has only one, so it says nothing about a population.")]
+        return blocks_at(analysis, c, analysis.settings.prevalence or _rounded(c.prevalence))
 
     def refresh(self, analysis: Results) -> None:
+        own = _rounded(analysis.focus.prevalence)
         self.prevalence.refresh()
+        self.prevalence.entry.setPlaceholderText(f"{percent(own)}, as sampled")
+        self.slider.blockSignals(True)
+        self.slider.setValue(min(bisect_left(STOPS, analysis.settings.prevalence or own), len(STOPS) - 1))
+        self.slider.blockSignals(False)
         super().refresh(analysis)
+
+
+def _rounded(share: float) -> float:
+    return share if (rounded := float(f"{share:.3g}")) == 1 else rounded
 
 
 def summary_blocks(analysis: Results) -> list[Block]:
@@ -190,6 +228,7 @@ def summary_blocks(analysis: Results) -> list[Block]:
         *([requirements.table(analysis, verdicts)] if (verdicts := judged(analysis)) else []),
         Note("Summary", summary(analysis)),
         *[Note("Notices", said)] * bool(said),
+        *diagrams(analysis),
         *(SECTIONS["rows"].blocks(analysis, (analysis.focus,)) if TOPICS["rows"].applies(analysis) else ()),
         Note("Methods", methods(analysis)),
         Note("Equivalent command", command(analysis), code=True),

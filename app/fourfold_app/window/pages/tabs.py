@@ -1,25 +1,25 @@
 """The results. Only the tab on show is refreshed, and a tab is built when it is first shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from fourfold import InputError
 from fourfold.analysis.categories import is_rating
 from fourfold.analysis.results import Results
 from fourfold.analysis.topics import TOPICS
-from fourfold.report.contents import OPTIONAL, SECTIONS
+from fourfold.report.contents import SECTIONS
 from fourfold.report.wording.notices import notices
 from fourfold.samples import SAMPLES
 from fourfold_app.design.question import Question
 from fourfold_app.state.document import Document
 from fourfold_app.widgets.card import Card
-from fourfold_app.widgets.controls import button, configured, label, looking
+from fourfold_app.widgets.controls import button, configured, label
 from fourfold_app.widgets.layouts import STRETCH, column, holding, order_tabs, row
 from fourfold_app.widgets.shield import shielded
 from fourfold_app.window.file_actions import FileCommands
@@ -28,6 +28,7 @@ from fourfold_app.window.pages.headline import Headline, Notices
 from fourfold_app.window.pages.overview import OverviewPage
 from fourfold_app.window.pages.page import BlocksPage, Page, PopulationPage, section_page, summary_blocks
 from fourfold_app.window.pages.paste_review import PasteReview
+from fourfold_app.window.pages.tab_bars import TabBars
 
 if TYPE_CHECKING:
     from fourfold_app.window.pages.data import DataPage
@@ -47,6 +48,8 @@ class Tab:
     title: str
     applies: Callable[[Results], object]
     build: Callable[[Document], Page]
+    under: str = ""
+    """The title of the tab that it shares with other pages."""
 
 
 def _data_page(document: Document) -> Page:
@@ -56,24 +59,37 @@ def _data_page(document: Document) -> Page:
     return DataPage(document)
 
 
-def _tabs() -> dict[str, Tab]:
-    """Each report section is a tab. A few have a layout of their own."""
-    tabs = {"metrics": Tab("Overview", lambda _: True, OverviewPage)}
-    for key in (key for key in OPTIONAL if key not in tabs):
-        tabs[key] = Tab(
-            SECTIONS[key].title, TOPICS[key].applies, PopulationPage if key == "population" else section_page(key)
-        )
-        if key == "cutoff":
-            tabs["thresholds"] = Tab("All cut-offs", lambda analysis: analysis.focus.scored, ThresholdsPage)
-    return tabs | {
-        "cutoff": Tab("Cut-off", lambda analysis: analysis.focus.scored, CutoffPage),
-        "categories": Tab("Categories", lambda analysis: is_rating(analysis.focus), section_page("categories")),
-        DATA: Tab("Data", lambda analysis: analysis.project.source == "file", _data_page),
-        "summary": Tab("Summary", lambda _: True, lambda document: BlocksPage(document, summary_blocks)),
-    }
+def _section(key: str, under: str = "") -> Tab:
+    return Tab(SECTIONS[key].title, TOPICS[key].applies, section_page(key), under)
 
 
-TABS = _tabs()
+def _has_scores(results: Results) -> bool:
+    return bool(results.focus.scored)
+
+
+def _has_stretches(results: Results) -> bool:
+    return bool((column := results.focus.scored) and (column.zones or column.bands))
+
+
+TABS = {
+    "metrics": Tab("Overview", lambda _: True, OverviewPage),
+    "studies": _section("studies"),
+    "cutoff": Tab("Plots", _has_scores, CutoffPage, "Cut-off"),
+    "thresholds": Tab("All cut-offs", _has_scores, ThresholdsPage, "Cut-off"),
+    "zones": replace(_section("zones", "Cut-off"), applies=_has_stretches),
+    "payoff": _section("payoff", "Cut-off"),
+    "categories": replace(_section("categories", "Cut-off"), applies=lambda results: is_rating(results.focus)),
+    "ranking": _section("ranking"),
+    "compare": _section("compare", "Compare"),
+    "formulas": _section("formulas", "Compare"),
+    "validation": _section("validation", "Groups"),
+    "folds": _section("folds", "Groups"),
+    "subgroups": _section("subgroups", "Groups"),
+    "probabilities": _section("probabilities"),
+    "population": replace(_section("population"), build=PopulationPage),
+    DATA: Tab("Data", lambda results: results.project.source == "file", _data_page),
+    "summary": Tab("Report", lambda _: True, lambda document: BlocksPage(document, summary_blocks)),
+}
 
 
 class _Veil(QWidget):
@@ -113,9 +129,8 @@ class ResultsPane(QWidget):
             Notices(self._remedy),
             Question(document),
         )
-        self.bar = looking(configured(QTabBar(expanding=False, drawBase=False), accessibleName="Results"), "pages")
-        for tab in TABS.values():
-            self.bar.addTab(tab.title)
+        self.bars = TabBars({key: (tab.title, tab.under or tab.title) for key, tab in TABS.items()}, self.show_tab)
+        self._key, self._keys = "metrics", ["metrics"]
         self.pages: dict[str, Page] = {}
         self._chosen = ""
         """The tab that the user last asked for. A question about the data shows the Data tab meanwhile."""
@@ -128,15 +143,13 @@ class ResultsPane(QWidget):
         )
         self._top.addWidget(self.headline)
         self._top.addWidget(holding(column(self.question, margin=6)))
-        self._filled = holding(column(self._top, column(self.bar, self._stack, spacing=0), margin=6, spacing=2))
+        self._filled = holding(column(self._top, column(self.bars, self._stack, spacing=0), margin=6, spacing=2))
         self.veil = _Veil(self)
         self.review = PasteReview(document)
         self._reviewing = holding(column(self.review))
         self._reviewing.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._reviewing.setContentsMargins(12, 8, 12, 0)
         self.setLayout(column(self._reviewing, self._empty, self._filled, spacing=0))
-        self._arranging = False
-        self.bar.currentChanged.connect(self._turned)
         self.question.cell_wanted.connect(document.cell_wanted)
         self.question.layout_wanted.connect(files.change_layout)
         document.cell_wanted.connect(lambda name, position: self._data().edit_cell(name, position))
@@ -144,10 +157,6 @@ class ResultsPane(QWidget):
         document.loaded.connect(self._start_afresh)
         # Built while the user is still looking at the empty window, the first tab costs the first result nothing.
         QTimer.singleShot(100, self, lambda: self.page)
-
-    @property
-    def _key(self) -> str:
-        return list(TABS)[self.bar.currentIndex()]
 
     @property
     def page(self) -> Page:
@@ -167,15 +176,10 @@ class ResultsPane(QWidget):
         self._chosen = key
         self.refresh()
 
-    def _turned(self) -> None:
-        if not self._arranging:
-            self.show_tab(self._key)
-
     def turn(self, step: int) -> None:
         """To the next or the previous tab, which then takes the keyboard."""
-        visible = [index for index in range(self.bar.count()) if self.bar.isTabVisible(index)]
-        self.bar.setCurrentIndex(visible[(visible.index(self.bar.currentIndex()) + step) % len(visible)])
-        self.bar.setFocus()
+        self.show_tab(self._keys[(self._keys.index(self._key) + step) % len(self._keys)])
+        self.bars.first.setFocus()
 
     def _data(self) -> "DataPage":
         self.show_tab(DATA)
@@ -196,7 +200,7 @@ class ResultsPane(QWidget):
             self.show_tab(remedy)
 
     def shown_tabs(self) -> list[str]:
-        return [key for index, key in enumerate(TABS) if self.bar.isTabVisible(index)]
+        return self._keys
 
     def redraw(self) -> None:
         self._drawn = None
@@ -214,14 +218,8 @@ class ResultsPane(QWidget):
         self._offers.setVisible(not problem and not waiting)
 
     def _show_tabs(self, keys: list[str]) -> None:
-        self._arranging = True
-        current = list(TABS).index(self._chosen if self._chosen in keys else keys[0])
-        # Setting a tab's visibility to what it already is makes Qt forget that the others need laying out.
-        for index, key in enumerate(TABS):
-            if self.bar.isTabVisible(index) != (key in keys):
-                self.bar.setTabVisible(index, key in keys)
-        self.bar.setCurrentIndex(current)
-        self._arranging = False
+        self._key, self._keys = self._chosen if self._chosen in keys else keys[0], keys
+        self.bars.show_pages(keys, self._key)
 
     def refresh(self) -> None:
         document, shown, current = self._document, self._document.shown, self._document.analysis

@@ -110,6 +110,6 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
         parts.append(cutoff_table(results, c))
         # The opening plot of several classifiers has no room for each one's band.
         if len(shown) > 1 and not c.settings.no_reference:
-            parts.append(replace(roc_figure(results, (c,), c), title=f"ROC curve: {c.name}"))
+            parts.append(replace(roc_figure(results, (c,), c), title=f"ROC curve: {c.name}", key="roc-each"))
         parts += [distribution_figure(results, c), by_cutoff_figure(results, c)]
     return parts

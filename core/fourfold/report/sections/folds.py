@@ -1,12 +1,14 @@
 """The folds of a cross-validation: their curves, and each figure's mean and spread."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from fourfold.analysis import folds, metrics, traces
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.measure import Lines, Measure
 from fourfold.analysis.results import Results
-from fourfold.report.blocks import Block, Table, grid_table
+from fourfold.report.blocks import Block, Table, grid_table, under_headings
 from fourfold.report.figure import Figure, Layer, band, diagonal
 from fourfold.report.sections import overview
 from fourfold.report.sections.roc import roc_axes
@@ -47,7 +49,7 @@ def _curves(results: Results, c: Classifier, whose: str) -> Figure:
     label = f"Mean: AUC {_spread(*folds.mean_and_spread(c, 'auc'))}"
     layers.append(Layer("line", np.append(0, fpr), np.append(0, mean), c.colour, label, 2.4))
     caption = "The mean is of the folds' sensitivities at each specificity."
-    return roc_axes(overview.titled(results, f"ROC curves by fold{whose}", c), caption, c.settings, layers)
+    return roc_axes("folds", overview.titled(results, f"ROC curves by fold{whose}", c), caption, c.settings, layers)
 
 
 def finding(results: Results) -> str:
@@ -76,3 +78,20 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
             found.append(_curves(results, c, _whose(results, folded)))
         found += [_table(results, c, _whose(results, folded))] if curves else []
     return found
+
+
+def brief(results: Results) -> list[Block]:
+    """Of several classifiers, only the means and the spreads."""
+    if len(results.classifiers) == 1 or not (folded := folds.with_folds(results)):
+        return blocks(results, results.classifiers)
+    whose = _whose(results, folded)
+    tables = {
+        c.name: _table(results, c, whose)
+        for c in folded.classifiers
+        if c.scored or not any(o.scored for o in folded.classifiers)
+    }
+    return [
+        under_headings(
+            f"Results over folds{whose}", {name: replace(own, rows=own.rows[-2:]) for name, own in tables.items()}
+        )
+    ]

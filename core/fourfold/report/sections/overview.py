@@ -1,14 +1,18 @@
 """The 2×2 table, the headline and the table of metrics."""
 
+from collections.abc import Iterable
+
 from fourfold.analysis import metrics
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.measure import Measure
 from fourfold.analysis.results import Results
 from fourfold.project.project import CLASSES, Project
 from fourfold.project.typed import TypedTable
-from fourfold.report.blocks import Block, Row, Table, grid_table, results_table
+from fourfold.report.blocks import Block, Row, Table, results_table
 from fourfold.report.wording import display
 from fourfold.sentences import amount, percent
+
+TWO_NAMES = {"sensitivity": "Sensitivity (recall)", "ppv": "PPV (precision)", "npv": "NPV", "ks": "KS distance"}
 
 
 def axis_names(project: Project) -> tuple[str, str]:
@@ -67,31 +71,42 @@ def short_table(title: str, measures: list[Measure], level: float) -> Table:
     return Table(title, ("Figure", "Value", f"{percent(level)} CI"), "lrr", rows)
 
 
-def headline_table(results: Results) -> Table:
-    classifiers, level = results.classifiers, percent(results.settings.level)
-    if len(classifiers) == 1:
-        return short_table("Headline figures", metrics.headline(classifiers[0]), results.settings.level)
-    single = " Without scores, AUC is a single-point figure." * (
-        not results.settings.no_reference and not all(c.scored for c in classifiers)
-    )
-    names = [e.name.removesuffix(" (single point)") for e in metrics.headline(classifiers[0])]
-    return grid_table(
-        "Headline figures",
-        ["", *names],
-        ((c.name, metrics.headline(c)) for c in classifiers),
-        f"With {level} intervals.{single}",
-    )
+def row_name(each: Measure) -> str:
+    return TWO_NAMES.get(each.key, each.name) if each.name not in metrics.ML_NAMES.values() else each.name
 
 
-def metrics_table(results: Results, c: Classifier) -> Table:
+def fraction(c: Classifier, key: str) -> str:
+    """As in "7/10". The empty text for a figure that is no proportion."""
+    return "/".join(map(amount, metrics.fraction(c, key) or ()))
+
+
+def counted_table(c: Classifier, title: str, items: Iterable[Measure | str]) -> Table:
+    """With each proportion's n/N. The reason for an undefined figure stands in place of its interval."""
+    rows = []
+    for item in items:
+        if isinstance(item, str):
+            rows.append(Row((item,)))
+            continue
+        value, interval = display.parts(item.result, item.style)
+        last = item.result.note if value == "undefined" else interval
+        rows.append(Row((row_name(item), fraction(c, item.key), value, last), item.key))
+    return Table(title, ("", "n/N", "Value", f"{percent(c.settings.level)} CI"), "lrrr", tuple(rows))
+
+
+def every_metric(c: Classifier) -> list[Measure | str]:
+    """Each family after its heading."""
     items: list[Measure | str] = []
     for heading, measures in metrics.families(c):
         items += [heading, *measures]
+    return items
+
+
+def metrics_table(results: Results, c: Classifier) -> Table:
     span = c.settings.partial if c.scored and not c.settings.no_reference else None
     footer = f"Partial AUC is over {span.axis} {percent(span.low)} to {percent(span.high)}." if span else ""
     if c.settings.prevalence and not c.settings.no_reference:
         footer += " Predictive values and the like are the sample's. Population has them at the entered prevalence."
-    return results_table(titled(results, "Metrics", c), items, c.settings.level, footer.strip())
+    return results_table(titled(results, "Metrics", c), every_metric(c), c.settings.level, footer.strip())
 
 
 def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:

@@ -33,3 +33,7 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     title = f"Payoff{display.at_prevalence(results.settings.prevalence)}"
     table = grid_table(title, ["", "In all", "Per subject"], lines, footer)
     return [*(payoff_figure(results, c) for c in shown if c.scored), table]
+
+
+def brief(results: Results) -> list[Block]:
+    return blocks(results, results.classifiers)[0 if len(results.classifiers) == 1 else -1 :]

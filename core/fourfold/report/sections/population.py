@@ -6,7 +6,7 @@ from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.measure import Measure
 from fourfold.analysis.population import after_result, at_prevalence, crowd, error_ranges, expected
 from fourfold.analysis.results import Results
-from fourfold.report.blocks import Block, Note, results_table
+from fourfold.report.blocks import Block, Note, Table, results_table
 from fourfold.report.figure import Axis, Colour, Figure, Layer, band, diagonal
 from fourfold.report.sections import overview
 from fourfold.report.wording import display
@@ -49,7 +49,7 @@ def _icons(title: str, c: Classifier, prevalence: float) -> Figure:
         "ones test positive."
     )
     axes = Axis("", -0.5, ICONS_ACROSS - 0.5, ticks=()), Axis("", 0.5 - ICONS_DOWN, 0.5, ticks=())
-    return Figure(title, caption, *axes, tuple(layers), ICONS_ACROSS / ICONS_DOWN)
+    return Figure(title, caption, *axes, tuple(layers), ICONS_ACROSS / ICONS_DOWN, key="people")
 
 
 def _bayes_layers(c: Classifier, prevalence: float, labels: tuple[str, str], as_npv: bool) -> list[Layer]:
@@ -71,14 +71,14 @@ def _in_people(results: Results, c: Classifier, prevalence: float) -> Note:
     return Note(overview.titled(results, "In people", c), text)
 
 
-def _one(results: Results, c: Classifier, prevalence: float) -> list[Block]:
-    level, at = c.settings.level, percent(prevalence)
+def blocks_at(results: Results, c: Classifier, prevalence: float) -> list[Block]:
+    level, share = c.settings.level, percent(prevalence)
     entries = at_prevalence(c, prevalence)
     footer = "This assumes that sensitivity and specificity are the same in that population."
-    table = results_table(overview.titled(results, f"At a prevalence of {at}", c), entries, level, footer)
+    table = results_table(overview.titled(results, f"At a prevalence of {share}", c), entries, level, footer)
     if not (c.counts.positives and c.counts.negatives):
         return [table]
-    shading = f"Shading is the {percent(level)} interval; symbols mark {at}."
+    shading = f"Shading is the {percent(level)} interval; symbols mark {share}."
     after = _bayes_layers(c, prevalence, ("After a positive result", "After a negative result"), as_npv=False)
     return [
         _in_people(results, c, prevalence),
@@ -90,6 +90,7 @@ def _one(results: Results, c: Classifier, prevalence: float) -> list[Block]:
             Axis("Predictive value", percent=True),
             tuple(_bayes_layers(c, prevalence, ("PPV", "NPV"), as_npv=True)),
             1,
+            key="predictive-values",
         ),
         Figure(
             overview.titled(results, "Before and after", c),
@@ -98,6 +99,7 @@ def _one(results: Results, c: Classifier, prevalence: float) -> list[Block]:
             Axis("Post-test probability", percent=True),
             (diagonal(), *after),
             1,
+            key="post-test",
         ),
         table,
     ]
@@ -105,7 +107,7 @@ def _one(results: Results, c: Classifier, prevalence: float) -> list[Block]:
 
 def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     prevalence = results.settings.prevalence
-    return [block for c in shown for block in _one(results, c, prevalence)] if prevalence else []
+    return [block for c in shown for block in blocks_at(results, c, prevalence)] if prevalence else []
 
 
 def statements(results: Results) -> list[Measure]:
@@ -116,3 +118,9 @@ def statements(results: Results) -> list[Measure]:
         for c in results.classifiers
         if c.counts.positives and c.counts.negatives
     ]
+
+
+def brief(results: Results) -> list[Block]:
+    """The summary has the sentence on a lone classifier, and the table of several has their predictive values."""
+    found = blocks(results, results.classifiers)
+    return [each for each in found if isinstance(each, Table if len(results.classifiers) == 1 else Note)]

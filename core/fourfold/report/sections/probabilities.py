@@ -6,13 +6,14 @@ from fourfold.analysis import probabilities
 from fourfold.analysis.classifier import Classifier
 from fourfold.analysis.measure import Measure
 from fourfold.analysis.results import Results
-from fourfold.report.blocks import Block, Table, grid_table, results_table
+from fourfold.report.blocks import Block, Note, Table, grid_table, results_table
 from fourfold.report.figure import Axis, Figure, Layer, segments
 from fourfold.report.sections import overview
 from fourfold.report.wording import display
 from fourfold.sentences import percent
 
 THRESHOLDS = np.arange(1, 100) / 100
+BRIEF = ("brier", "calibration_intercept", "calibration_slope")
 HISTOGRAM_HEIGHT = 0.14
 
 
@@ -59,7 +60,7 @@ def _reliability(results: Results, c: Classifier) -> tuple[Figure, Table]:
     at = display.at_prevalence(c.settings.prevalence)
     footer = "Subjects and positives are the sample's; the two shares are weighted to the prevalence." * bool(at)
     return (
-        Figure(overview.titled(results, f"Reliability{at}", c), caption, *axes, layers, 1),
+        Figure(overview.titled(results, f"Reliability{at}", c), caption, *axes, layers, 1, key="reliability"),
         grid_table(overview.titled(results, f"Reliability bins{at}", c), columns, lines, footer),
     )
 
@@ -77,7 +78,7 @@ def _decisions(classifiers: list[Classifier]) -> tuple[Figure, Table]:
     caption = "A model helps where it lies above both treating all and treating none."
     columns = ["Threshold", *map(percent, probabilities.LISTED_THRESHOLDS)]
     return (
-        Figure(f"Decision curve{at}", caption, *axes, layers),
+        Figure(f"Decision curve{at}", caption, *axes, layers, key="decision"),
         grid_table(f"Net benefit{at}", columns, probabilities.benefits(classifiers), "Treating none gives 0."),
     )
 
@@ -86,6 +87,8 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     """If no classifier shown holds probabilities, the first that does stands in."""
     everyone = probabilities.calibrated(results)
     plots: list[Block] = []
+    if len(shown) == 1 and everyone and not (shown[0].scored and shown[0].scored.calibration):
+        plots.append(Note(f"This is {everyone[0].name}", f"The scores of {shown[0].name} are not probabilities."))
     tables: list[Block] = []
     for c in [c for c in shown if c.scored and c.scored.calibration] or everyone[:1]:
         figure, bins = _reliability(results, c)
@@ -93,3 +96,15 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
         tables += [_scores(results, c), bins]
     decision, benefit = _decisions(everyone)
     return [*plots, decision, *tables, benefit]
+
+
+def brief(results: Results) -> list[Block]:
+    """One table over the classifiers, and the reliability plots if they are few."""
+    everyone = probabilities.calibrated(results)
+    lines = [(c.name, [each for each in probabilities.scores(c) if each.key in BRIEF]) for c in everyone]
+    title, footer = (
+        f"Calibration{display.at_prevalence(results.settings.prevalence)}",
+        "The intercept is ideally 0, and the slope 1.",
+    )
+    table = grid_table(title, ["", *(each.name for each in lines[0][1])], lines, footer)
+    return [table, *(_reliability(results, c)[0] for c in everyone if len(everyone) <= 2)]

@@ -1,5 +1,6 @@
 """The ROC plot."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,9 @@ from fourfold.analysis import metrics, traces
 from fourfold.analysis.classifier import Classifier, Scored
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import ALL_METRICS
+from fourfold.project.look import Part
 from fourfold.project.settings import Settings
-from fourfold.report.figure import Axis, Figure, Layer, Probe, band, diagonal, forest
+from fourfold.report.figure import Axis, Colour, Figure, Layer, Probe, Window, band, diagonal, forest
 from fourfold.report.sections import overview
 from fourfold.report.wording import display
 from fourfold.sentences import percent
@@ -19,8 +21,22 @@ from fourfold.stats.result import Numbers, Result
 FULL_LEGEND = 8
 
 
-def legend_figure(result: Result, among: int) -> str:
-    return display.with_interval(result, "index") if among <= FULL_LEGEND else display.parts(result, "index")[0]
+def curve_layer(path: Sequence[Numbers], colour: Colour, name: str, result: Result, among: int = 1) -> Layer:
+    """`name` ends with that of its figure, as in "a: AUC"."""
+    value, interval = display.parts(result, "index")
+    return Layer("line", path[0], path[1], colour, f"{name} {value}", interval=interval * (among <= FULL_LEGEND))
+
+
+def retraced(
+    results: Results,
+    key: str,
+    shown: Sequence[Classifier],
+    window: Window,
+    place: Callable[[Scored], Sequence[Numbers]],
+) -> tuple[Classifier, ...]:
+    """With their outlines made fine within the window. `place` gives where an outline's points are drawn."""
+    logarithmic = bool(results.project.look.style(key).log)
+    return tuple(traces.closer(c, window.holds(*place(c.scored)), logarithmic) if c.scored else c for c in shown)
 
 
 def probe(c: Classifier, x: Numbers, y: Numbers | None) -> Probe:
@@ -38,16 +54,18 @@ def probe(c: Classifier, x: Numbers, y: Numbers | None) -> Probe:
     return Probe(x, y, describe, cutoffs)
 
 
-def roc_axes(title: str, caption: str, settings: Settings, layers: list[Layer], pointer: Probe | None = None) -> Figure:
+def roc_axes(
+    key: str, title: str, caption: str, settings: Settings, layers: list[Layer], pointer: Probe | None = None
+) -> Figure:
     """The layers and the probe are given by false positive rate, whichever way the x-axis is labelled."""
     x = Axis("1 − specificity", percent=True)
     if settings.specificity_axis:
         x, layers = Axis("Specificity", 1, 0, True), [replace(layer, x=1 - np.asarray(layer.x)) for layer in layers]
         pointer = pointer and replace(pointer, x=1 - pointer.x)
-    return Figure(title, caption, x, Axis("Sensitivity", percent=True), tuple(layers), 1, pointer)
+    return Figure(title, caption, x, Axis("Sensitivity", percent=True), tuple(layers), 1, pointer, key=key)
 
 
-def _partial_area(column: Scored, settings: Settings, colour: int) -> Layer:
+def _partial_area(column: Scored, settings: Settings, colour: Colour) -> Layer:
     span = settings.partial
     assert span
     fpr, tpr = traces.roc(column.curve)
@@ -76,7 +94,7 @@ def _under(c: Classifier, detailed: bool) -> list[Layer]:
         if across.lower is None or up.lower is None:
             return []
         x, y = (across.lower, across.upper, across.upper, across.lower), (up.lower, up.lower, up.upper, up.upper)
-        return [Layer("area", x, y, c.colour, f"{level} intervals of the point" * detailed, 0.14, True)]
+        return [Layer("area", x, y, c.colour, f"{level} intervals of the point" * detailed, 0.14, True, "band")]
     if detailed and not c.settings.no_reference and not c.shortage:
         layers.append(band(*traces.roc_band(c.scored, c.settings.level), c.colour, f"{level} band, pointwise"))
     if detailed and c.scored.zones:
@@ -98,30 +116,43 @@ def roc_figure(results: Results, shown: tuple[Classifier, ...], focus: Classifie
     lines, marks = [], []
     for c in drawn:
         x, y = points[c.index]
-        auc = legend_figure(c.auc, len(drawn))
-        label = f"{c.name}: {'AUC' if c.scored else 'single-point AUC'} {auc}"
+        name = f"{overview.titled(results, '', c).removeprefix(': ')}: ".removeprefix(": ")
+        name += "AUC" if c.scored else "single-point AUC" if name else "Single-point AUC"
         width = 2.2 if c is focus or len(drawn) <= 3 else 1.4
         path = traces.roc(c.scored.curve) if c.scored else ((0, x, 1), (0, y, 1))
-        lines.append(Layer("line", path[0], path[1], c.colour, label, width, not c.scored))
-        marks.append(Layer("points", (x,), (y,), c.colour, size=12 if c is focus else 9, moving=True))
+        lines.append(replace(curve_layer(path, c.colour, name, c.auc, len(drawn)), size=width, moving=not c.scored))
+        if results.project.look.style("roc").binormal and (fit := traces.binormal_roc(c)):
+            whose = f"{c.name}, binormal" if len(drawn) > 1 else "Binormal fit"
+            lines.append(Layer("dashed", *fit[0], c.colour, f"{whose}: AUC {display.number(fit[1], 'index')}", 1.5))
+        marks.append(Layer("points", (x,), (y,), c.colour, size=12 if c is focus else 9, moving=True, part="marks"))
     if focus and focus.scored:
         pointer = probe(focus, *(part[1:] for part in traces.roc(focus.scored.curve)))
     else:
 
         def describe(at: int) -> str:
-            figures = (f"{e.name} {display.with_interval(e.result, e.style)}" for e in metrics.headline(drawn[at])[:2])
+            figures = (f"{e.name} {display.with_interval(e.result, e.style)}" for e in metrics.rates(drawn[at]))
             return "\n".join([drawn[at].name, *figures])
 
         fpr, tpr = np.reshape(list(points.values()), (-1, 2)).T
         pointer = Probe(fpr, tpr, describe)
     curves, level = any(c.scored for c in shown), percent(results.settings.level)
-    caption = "Each symbol marks the cut-off in use." if curves else "Each table is one point, joined to the corners."
-    caption = (
-        f"{caption} The diagonal is chance. Brackets hold {level} intervals." if drawn else "Both classes are needed."
-    )
-    return roc_axes(
-        "ROC curve" if curves else "ROC plot", caption, results.settings, [*under, diagonal(), *lines, *marks], pointer
-    )
+    caption = "The diagonal is chance." if drawn else "Both classes are needed."
+    if results.project.look.style("roc").binormal and curves and not any(map(traces.binormal_roc, drawn)):
+        caption += " No binormal curve fits: it needs 3 to 50 categories in which the classes overlap."
+    marked = "Each symbol marks the cut-off in use." if curves else "Each table is one point, joined to the corners."
+    remarks: tuple[tuple[Part, str], ...] = ("marks", marked), ("intervals", f"Brackets hold {level} intervals.")
+    layers = [*under, diagonal(), *lines, *marks]
+
+    def place(column: Scored) -> tuple[Numbers, Numbers]:
+        fpr, tpr = (part[1:] for part in traces.roc(column.curve))
+        return 1 - fpr if results.settings.specificity_axis else fpr, tpr
+
+    def closer(window: Window) -> Figure:
+        finer = retraced(results, "roc", shown, window, place)
+        return roc_figure(results, finer, focus and next(c for c in finer if c.index == focus.index))
+
+    figure = roc_axes("roc", "ROC curve" if curves else "ROC plot", caption, results.settings, layers, pointer)
+    return replace(figure, remarks=remarks if drawn else (), closer=closer)
 
 
 def main_figure(results: Results, focus: Classifier | None) -> Figure:
@@ -131,4 +162,6 @@ def main_figure(results: Results, focus: Classifier | None) -> Figure:
     c = focus or results.classifiers[0]
     rows = [(e.name.split()[0], e.result, c.colour) for e in metrics.headline(c)[:3]]
     caption = f"With {percent(c.settings.level)} intervals."
-    return forest(overview.titled(results, "Agreement", c), caption, "Percent agreement", rows, percent=True)
+    return forest(
+        "agreement", overview.titled(results, "Agreement", c), caption, "Percent agreement", rows, percent=True
+    )

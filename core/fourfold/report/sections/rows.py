@@ -99,7 +99,13 @@ def _flow(results: Results, sample: Sample, shown: tuple[Classifier, ...]) -> Ta
     if sample.is_clustered:
         footer = f"Evaluated: {whole_extent(sample)}. {footer}".strip()
     columns = ("", *results.class_names, "No class", "All")
-    return Table(f"From {noun.lower()} read to the four cells", columns, "lrrrr", tuple(rows), footer)
+    return Table(
+        f"From {noun.lower()} read to {'the four cells' if shown else 'those evaluated'}",
+        columns,
+        "lrrrr",
+        tuple(rows),
+        footer,
+    )
 
 
 def _corrections(sample: Sample) -> Table:
@@ -136,4 +142,16 @@ def statements(results: Results) -> list[Measure]:
             f'"{each.was}" is read as "{each.now}"',
         )
         for each in results.sample.corrections
+    ]
+
+
+def brief(results: Results) -> list[Block]:
+    """The table of the rows only where some were not evaluated, and without the four cells."""
+    sample = results.sample
+    found = blocks(results, ())
+    if sample and not (sample.left_out or sample.development or sample.merged or sample.unit):
+        found = found[1:]
+    return [
+        *found,
+        *(_bounds(results, c) for c in results.classifiers if any(c.indeterminate) and not results.of_studies),
     ]

@@ -31,28 +31,25 @@ def noun(results: Results) -> str:
     )
 
 
-def _rates(c: Classifier) -> list[Measure]:
-    return [metrics.measure(c, key) for key in metrics.rate_keys(c.settings)]
-
-
 def _forests(results: Results) -> list[Figure]:
-    lines: list[tuple[str, list[Measure], Colour]] = [(c.name, _rates(c), 0) for c in results.classifiers]
+    lines: list[tuple[str, list[Measure], Colour]] = [(c.name, metrics.rates(c), 0) for c in results.classifiers]
     if studies.fit(results):
         lines.append((POOLED, studies.pooled(results), 1))
     figures, level = [], percent(results.settings.level)
     for first in range(0, len(results.classifiers), FOREST_ROWS):
         is_last = first + FOREST_ROWS >= len(results.classifiers)
         for side in (0, 1):
-            rows = [
-                (
-                    f"{'' if side else name}\t{display.with_interval(own[side].result, 'percent')}",
-                    own[side].result,
-                    colour,
-                )
-                for name, own, colour in lines[first : None if is_last else first + FOREST_ROWS]
-            ]
+            own_lines = lines[first : None if is_last else first + FOREST_ROWS]
+            rows = [("" if side else name, own[side].result, colour) for name, own, colour in own_lines]
             name = lines[0][1][side].name
-            figure = forest(name + ", continued" * bool(first), f"With {level} intervals.", name, rows, percent=True)
+            figure = forest(
+                f"studies-{lines[0][1][side].key}",
+                name + ", continued" * bool(first),
+                f"With {level} intervals.",
+                name,
+                rows,
+                percent=True,
+            )
             figures.append(replace(figure, x=replace(figure.x, low=0, high=1)))
     return figures
 
@@ -80,7 +77,7 @@ def roc_space(results: Results) -> Figure:
     fpr, tpr = (np.array([c.evaluation[key].value for c in drawn], float) for key in ("fpr", "sensitivity"))
 
     def describe(at: int) -> str:
-        figures = (f"{each.name} {display.with_interval(each.result, each.style)}" for each in _rates(drawn[at]))
+        figures = (f"{each.name} {display.with_interval(each.result, each.style)}" for each in metrics.rates(drawn[at]))
         return "\n".join([drawn[at].name, *figures])
 
     under, over = _pooled_layers(results)
@@ -89,7 +86,7 @@ def roc_space(results: Results) -> Figure:
     if under:
         caption += " The confidence region is for the pooled point, and the prediction region for a new study."
     return roc_axes(
-        "Summary ROC plot" if over else "ROC plot", caption, results.settings, layers, Probe(fpr, tpr, describe)
+        "roc", "Summary ROC plot" if over else "ROC plot", caption, results.settings, layers, Probe(fpr, tpr, describe)
     )
 
 
@@ -109,15 +106,21 @@ def opening_table(results: Results) -> Table:
 
 def _sheet(results: Results) -> Table:
     rows = (
-        Row((c.name, *(f"{n:,}" for n in c.counts), *(display.with_interval(e.result, e.style) for e in _rates(c))))
+        Row(
+            (
+                c.name,
+                *(f"{n:,}" for n in c.counts),
+                *(display.with_interval(e.result, e.style) for e in metrics.rates(c)),
+            )
+        )
         for c in results.classifiers
     )
-    columns = ("", "TP", "FN", "FP", "TN", *(each.name for each in _rates(results.focus)))
+    columns = ("", "TP", "FN", "FP", "TN", *(each.name for each in metrics.rates(results.focus)))
     return Table("Row by row", columns, "lrrrrrr", tuple(rows), f"With {percent(results.settings.level)} intervals.")
 
 
 def _range(results: Results, side: int) -> str:
-    rates = [_rates(c)[side] for c in results.classifiers]
+    rates = [metrics.rates(c)[side] for c in results.classifiers]
     values = [each.result.value for each in rates if each.result.value is not None]
     ends = (display.parts(Result(end), "percent")[0] for end in (min(values, default=None), max(values, default=None)))
     return f"{display.lowered(rates[0].name)} ran from {' to '.join(ends)}"

@@ -1,5 +1,7 @@
 """Each group at the common cut-off, and the differences between groups."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from fourfold.analysis import metrics, subgroups, traces
@@ -9,10 +11,10 @@ from fourfold.analysis.results import Results
 from fourfold.analysis.subgroups import Gap
 from fourfold.analysis.terms import ALL_METRICS
 from fourfold.project.design import Grouping
-from fourfold.report.blocks import Block, Note, Row, Table, grid_table
+from fourfold.report.blocks import Block, Note, Row, Table, grid_table, under_headings
 from fourfold.report.figure import Axis, Figure, Layer, diagonal, forest, segments
 from fourfold.report.sections import overview
-from fourfold.report.sections.roc import roc_axes
+from fourfold.report.sections.roc import curve_layer, roc_axes
 from fourfold.report.wording import display
 from fourfold.sentences import counted, listed, percent
 
@@ -44,10 +46,10 @@ def _curves(results: Results, c: Classifier, column: str, groups: tuple[Group, .
     layers, labelled = [diagonal()], len(groups) <= LABELLED_CURVES
     for colour, group in enumerate(groups):
         if group.curve.has_both_classes:
-            label = f"{group.name}: AUC {display.with_interval(group.auc, 'index')}" * labelled
-            layers.append(Layer("line", *traces.roc(group.curve), colour, label, 2 if labelled else 1))
+            layer = curve_layer(traces.roc(group.curve), colour, f"{group.name}: AUC", group.auc)
+            layers.append(layer if labelled else replace(layer, label="", size=1))
     title = overview.titled(results, f"ROC curves by {column}", c)
-    return roc_axes(title, "One curve for each group that has both classes.", c.settings, layers)
+    return roc_axes("groups-roc", title, "One curve for each group that has both classes.", c.settings, layers)
 
 
 def _plotted_keys(c: Classifier) -> tuple[str, ...]:
@@ -71,7 +73,7 @@ def _trend(results: Results, c: Classifier, column: str, groups: tuple[Group, ..
         Axis("", int(min(ends) * 10) / 10, 1, True),
     )
     title = overview.titled(results, f"Trend by {column}", c)
-    return Figure(title, f"With {percent(c.settings.level)} intervals.", *axes, tuple(layers))
+    return Figure(title, f"With {percent(c.settings.level)} intervals.", *axes, tuple(layers), key="trend")
 
 
 def _forests(results: Results, c: Classifier, column: str, groups: tuple[Group, ...]) -> list[Figure]:
@@ -80,7 +82,9 @@ def _forests(results: Results, c: Classifier, column: str, groups: tuple[Group, 
         rows = [(g.name, metrics.measure(c, key, g).result, colour) for colour, g in enumerate(groups)]
         name = metrics.measure(c, key).name
         title = overview.titled(results, f"{name} by {column}", c)
-        figures.append(forest(title, f"With {percent(c.settings.level)} intervals.", name, rows, key != "auc"))
+        figures.append(
+            forest(f"groups-{key}", title, f"With {percent(c.settings.level)} intervals.", name, rows, key != "auc")
+        )
     return figures
 
 
@@ -175,3 +179,24 @@ def statements(results: Results) -> list[Measure]:
         for grouping in c.groups
         if (gaps := _gaps(results, c, grouping))
     ]
+
+
+def brief(results: Results) -> list[Block]:
+    """For each grouping the findings, one table over all the classifiers, and a lone classifier's plots."""
+    found: list[Block] = []
+    for grouping in (each.grouping for each in results.groups):
+        column, several = grouping.title, len(results.classifiers) > 1
+        divided = [c for c in results.classifiers if c.groups.get(grouping)]
+        said = [(c.name, _findings(c, column, _gaps(results, c, grouping))) for c in divided]
+        found.append(Note("", "\n".join(f"{name}: " * several + " ".join(own) for name, own in said if own)))
+        for with_auc in (True, False):
+            alike = {
+                c.name: _table(results, c, column, c.groups[grouping])
+                for c in divided
+                if subgroups.has_auc(c) == with_auc
+            }
+            found += [under_headings(f"Results by {column}", alike)] if alike else []
+        for c in divided * (not several):
+            ordered, groups = subgroups.is_ordered(results, grouping), c.groups[grouping]
+            found += [_trend(results, c, column, groups)] if ordered else _forests(results, c, column, groups)[:2]
+    return found

@@ -8,15 +8,16 @@ from fourfold.analysis.measure import Measure
 from fourfold.analysis.results import Results
 from fourfold.analysis.validation import side_by_side
 from fourfold.project.origin import COHORTS
-from fourfold.report.blocks import Block, Note, Row, Table, grid_table
+from fourfold.report.blocks import Block, Note, Row, Table, grid_table, under_headings
 from fourfold.report.figure import Colour, Figure, Layer, diagonal
 from fourfold.report.sections import cutoff, overview
-from fourfold.report.sections.roc import roc_axes
+from fourfold.report.sections.roc import curve_layer, roc_axes
 from fourfold.report.sections.rows import whole_extent
 from fourfold.report.wording import display
 from fourfold.sentences import listed, percent
 
 SPELLED_OUT = 3
+BRIEF = ("auc",)
 
 
 def _both(results: Results, c: Classifier) -> tuple[Classifier, Classifier]:
@@ -33,10 +34,11 @@ def _table(results: Results, c: Classifier) -> Table:
     if c.column and c.column.marker.model:
         footer += " The formula was fitted on the development rows, so their figures are apparent ones."
     title = overview.titled(results, "Development and validation", c)
-    table = grid_table(title, ["", *map(str.capitalize, COHORTS)], side_by_side(results, c), footer)
+    table = grid_table(title, ["", *map(str.capitalize, COHORTS)], lines := side_by_side(results, c), footer)
+    rows = (row._replace(key=own[0].key) for row, (_, own) in zip(table.rows, lines, strict=True))
     assert results.sample and results.sample.development
     sizes = Row(("Evaluated on", whole_extent(results.sample.development), whole_extent(results.sample)))
-    return replace(table, rows=(sizes, *table.rows))
+    return replace(table, rows=(sizes, *rows))
 
 
 def _curves(results: Results, c: Classifier) -> Figure:
@@ -44,10 +46,10 @@ def _curves(results: Results, c: Classifier) -> Figure:
     for name, own, colour in zip(COHORTS, _both(results, c), colours, strict=True):
         x, y = own.evaluation["fpr"].value or 0, own.evaluation["sensitivity"].value or 0
         path = traces.roc(own.scored.curve) if own.scored else ((0, x, 1), (0, y, 1))
-        label = f"{name.capitalize()}: AUC {display.with_interval(own.auc, 'index')}"
-        layers += [Layer("line", path[0], path[1], colour, label), Layer("points", (x,), (y,), colour, size=10)]
+        layers.append(curve_layer(path, colour, f"{name.capitalize()}: AUC", own.auc))
+        layers.append(Layer("points", (x,), (y,), colour, size=10, part="marks"))
     title = overview.titled(results, "ROC curves of both cohorts", c)
-    return roc_axes(title, "The symbols mark the same cut-off in each.", c.settings, layers)
+    return roc_axes("validation", title, "The symbols mark the same cut-off in each.", c.settings, layers)
 
 
 def finding(results: Results) -> str:
@@ -74,3 +76,16 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
 
 def statements(results: Results) -> list[Measure]:
     return [Note("What the development rows show", finding(results)).statement()]
+
+
+def brief(results: Results) -> list[Block]:
+    tables, keys = {}, ("", *metrics.MARGINS, *BRIEF, *metrics.rate_keys(results.settings))
+    for c in results.classifiers:
+        table = _table(results, c)
+        kept = keys if len(results.classifiers) > 1 else (*keys, *metrics.shown_keys(results.settings))
+        sizes = () if c.index == 0 else ("", *metrics.MARGINS)
+        tables[c.name] = replace(
+            table, rows=tuple(row for row in table.rows if row.key in kept and row.key not in sizes)
+        )
+    lone = len(tables) == 1 and not results.settings.no_reference
+    return [under_headings("Development and validation", tables), *([_curves(results, results.focus)] if lone else [])]

@@ -7,6 +7,7 @@ from fourfold.analysis.classifier import Classifier, Scored
 from fourfold.analysis.measure import Lines, Measure
 from fourfold.analysis.results import Results
 from fourfold.report.blocks import Block, Note, Row, Table, grid_table
+from fourfold.report.figure import Figure
 from fourfold.report.sections import cutoff, overview
 from fourfold.report.sections.distributions import distribution_figure
 from fourfold.report.sections.roc import roc_figure
@@ -86,3 +87,9 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
 
 def statements(results: Results) -> list[Measure]:
     return [Note("What the zones show", text).statement() for c in results.classifiers if (text := finding(c))]
+
+
+def brief(results: Results) -> list[Block]:
+    """With only the plot of the scores, and that only for a lone classifier."""
+    kept = ("scores",) if len(results.classifiers) == 1 else ()
+    return [each for each in blocks(results, results.classifiers) if not isinstance(each, Figure) or each.key in kept]

@@ -115,6 +115,7 @@ def _curve_options(results: Results) -> Iterator[Option]:
     options = [project.options[index] for index in scored]
     yield from (_option("lower", each.column) for each in options if each.lower)
     yield from (_option("not-probability", each.column) for each in options if not each.probabilities)
+    yield from (_option("rename", f"{c.id}={c.name}") for c in results.classifiers if c.name != c.id)
     cutoffs = list(map(project.cutoff_of, scored))
     if set(cutoffs) - {DEFAULT_RULE}:
         yield from _for_each("cutoff", cutoffs)

@@ -85,14 +85,14 @@ def say_decisions(paragraph: Paragraph) -> None:
             say(f"The marker {c.name} is an unpenalised logistic regression on {columns}, with {tests}, {judged}.")
         if marker and marker.joint:
             either = marker.joint.joining is Joining.ANY
-            members = listed(marker.joint.members, "or" if either else "and")
+            members = listed(list(map(results.project.look.name, marker.joint.members)), "or" if either else "and")
             say(f"The test {c.name} is positive where {members} {'is' if either else 'are'}.")
         if c.scored and c.scored.zones:
             low, _, high = zones.ranges(c.scored)
             say(f"Scores of {c.name} {low} ruled out, and those {high} ruled in. {zones.origins(results, c.scored)}")
     for name, kind in results.project.paired.joint if results.project.uses("paired") else ():
         say(f"The test {name} is positive where {'either of the two is' if kind is Joining.ANY else 'both are'}.")
-    if TOPICS["zones"].applies(results):
+    if "zones" in paragraph.sections:
         say("A stretch of scores has as its likelihood ratio the share of positives in it over the share of negatives.")
     if TOPICS["payoff"].applies(results):
         say(f"The payoff sums the outcomes' values: {payoff.values(results.settings)}.")

@@ -1,11 +1,14 @@
 """A methods paragraph for a manuscript, written from what was actually computed."""
 
-from fourfold.analysis import categories, metrics, probabilities, studies
-from fourfold.analysis.comparison import ranking_terms, unsettled_pair
+from collections.abc import Collection
+
+from fourfold.analysis import metrics, studies
+from fourfold.analysis.comparison import is_asked_for, ranking_terms, unsettled_pair
 from fourfold.analysis.cutoff import corrected_rates
-from fourfold.analysis.measure import flattened
+from fourfold.analysis.measure import Measure, flattened
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import DIRICHLET, NEWCOMBE, PROPORTION_METHODS, draws_for
+from fourfold.analysis.topics import TOPICS
 from fourfold.reading.pasting.entering import review_of
 from fourfold.report.sections import cutoff
 from fourfold.report.wording import display
@@ -48,14 +51,17 @@ class _Paragraph(Paragraph):
             return
         if results.sample and results.sample.is_dependent:
             say_dependence(self, results.sample)
-        used = {e.result.method.partition(",")[0] for c in results.classifiers for e in flattened(metrics.families(c))}
+        shown = self._shown_measures()
+        used = {each.result.method.partition(",")[0] for each in shown}
+        hybrid = (display.lowered(each.name) for each in shown if each.result.method.startswith("Newcombe hybrid"))
+        hybrid_names = list(dict.fromkeys(name.replace("youden", "Youden") for name in hybrid if "AUC" not in name))
         others = {
             "log method": ("the log method for likelihood ratios", "simel"),
             "Woolf": ("Woolf's method for the odds ratio", "woolf"),
             "Koopman score": ("Koopman's score method for likelihood ratios with a zero cell", "koopman"),
             "exact conditional": ("the exact conditional method for an odds ratio with a zero cell", ""),
             "Newcombe hybrid score": (
-                "Newcombe's hybrid score for Youden's J, balanced accuracy and markedness",
+                f"Newcombe's hybrid score for {listed(hybrid_names) or 'the single-point AUC'}",
                 "hybrid",
             ),
             DIRICHLET: (
@@ -69,23 +75,28 @@ class _Paragraph(Paragraph):
         self.say(f"Other intervals used {listed(phrases)}." if phrases else "")
         independent = not results.focus.is_dependent
         if settings.no_reference:
-            tested = ", and discordance was tested by McNemar's exact test" * independent
+            tested = ", and discordance was tested by McNemar's exact test" * (independent and self.lists_all)
             self.say(f"With no reference standard, agreement is reported{tested}.")
             return
         approximate = " (by its normal approximation)" * any("Fisher's" in method for method in used)
-        self.say("Efficiency is the mean of sensitivity, specificity and accuracy.")
+        self.say("Efficiency is the mean of sensitivity, specificity and accuracy." * self.has("efficiency"))
         chosen = sum(c.is_tuned for c in results.classifiers)
-        if independent and chosen < len(results.classifiers):
+        if self.lists_all and independent and chosen < len(results.classifiers):
             self.say(
                 f"Tables were tested by Fisher's exact test{approximate}, McNemar's exact test, and a one-sided "
                 "binomial test of accuracy against the larger class's share."
             )
-        self.say("No test was made at a cut-off chosen on these data." * bool(chosen))
+        self.say("No test was made at a cut-off chosen on these data." * bool(chosen and self.lists_all))
         if settings.prevalence:
             self.say(
                 f"Predictive values at a prevalence of {percent(settings.prevalence)} carry the likelihood "
                 f"ratios' intervals through Bayes' rule {cite('mercaldo')}."
             )
+
+    def _shown_measures(self) -> list[Measure]:
+        if self.lists_all:
+            return [each for c in self.results.classifiers for each in flattened(metrics.families(c))]
+        return [each for c in self.results.classifiers for each in metrics.chosen(c, metrics.shown_keys(self.settings))]
 
     def pooling(self) -> None:
         if not (model := studies.fit(self.results)):
@@ -108,10 +119,12 @@ class _Paragraph(Paragraph):
         settings, cite, method = self.settings, self.cite, self.settings.auc_interval
         opening = "The area under the empirical ROC curve (AUC), ties counting a half, is given with"
         scored = [c for c in self.results.classifiers if c.scored]
+        test = "a score test" if method == "wilson" or self.results.focus.is_dependent else "the Mann-Whitney test"
+        tested = f", and was tested against 0.5 by {test}" * self.lists_all
         if method == "wilson":
             self.say(
-                f"{opening} Wilson's interval at an effective sample size N, and was tested against 0.5 by the "
-                "matching score test. 1/N is the sum over the two classes of (S + 1/4) / (k ((k − 1) AUC (1 − AUC) + "
+                f"{opening} Wilson's interval at an effective sample size N{tested}. "
+                "1/N is the sum over the two classes of (S + 1/4) / (k ((k − 1) AUC (1 − AUC) + "
                 f"1/2)), for k subjects whose placements {cite('delong')} have the sum of squares S. The two "
                 "constants were chosen by simulation and are not published; in large samples the interval is DeLong's."
             )
@@ -122,8 +135,7 @@ class _Paragraph(Paragraph):
             if method != "bootstrap":
                 scale = "on the logit scale" if method == "logit" else "in a Wald interval"
                 how = f"DeLong's variance {cite('delong')} {scale}"
-            test = "a score test" if self.results.focus.is_dependent else "the Mann-Whitney test"
-            self.say(f"{opening} {how}, and was tested against 0.5 by {test}.")
+            self.say(f"{opening} {how}{tested}.")
         if any(c.auc.method == NEWCOMBE for c in scored):
             self.say(f"Where the AUC showed no variance, Newcombe's score interval was used {cite('auc score')}.")
         if span := settings.partial:
@@ -148,12 +160,16 @@ class _Paragraph(Paragraph):
         self._areas()
         dependent = self.results.focus.is_dependent
         size = "at its effective size" if dependent else "on the number of positives"
-        self.say(
-            f"Average precision is the step sum, with Wilson's interval {size}. The pointwise ROC "
-            "band combines Wilson's interval with binomial limits of the cut-off."
-        )
-        if settings.prevalence:
-            self.say("Precision, lift, calibration and net benefit were weighted to the entered prevalence.")
+        if self.has("average_precision") or "ranking" in self.sections:
+            self.say(f"Average precision is the step sum, with Wilson's interval {size}.")
+        has_band = len(self.results.classifiers) == 1 or "cutoff" in self.sections
+        if has_band and "band" not in self.results.project.look.style("roc").hidden and not self.results.focus.shortage:
+            self.say("The pointwise ROC band combines Wilson's interval with binomial limits of the cut-off.")
+        if self.results.project.look.style("roc").binormal:
+            self.say(f"The binormal curve was fitted by maximum likelihood {cite('dorfman')}.")
+        weighted = {"ranking": "precision and lift", "probabilities": "calibration and net benefit"}
+        if settings.prevalence and (names := [text for key, text in weighted.items() if key in self.sections]):
+            self.say(f"The entered prevalence was applied to {', and to '.join(names)}.")
         if any(corrected_rates(c) for c, _ in scored):
             drawn = " of whole subjects" if dependent else ", stratified by class"
             self.say(
@@ -162,7 +178,7 @@ class _Paragraph(Paragraph):
                 f"removed by applying the cut-off rule afresh to each of {settings.resamples:,} bootstrap resamples"
                 f"{drawn} (seed {settings.seed}) {cite('efron')}."
             )
-        if any(categories.is_rating(c) for c, _ in scored):
+        if "categories" in self.sections:
             self.say("Each category's likelihood ratio is the share of positives in it over the share of negatives.")
 
     def _subgroups(self, with_areas: bool) -> None:
@@ -182,12 +198,16 @@ class _Paragraph(Paragraph):
         count, groups = len(results.classifiers), max((len(each.names) for each in results.groups), default=0)
         curves = any(c.scored for c in results.classifiers) and not self.settings.no_reference
         by_own = self.settings.auc_interval == "wilson"
-        if results.areas is not None:
-            names = [name for name, _ in ranking_terms(results).values()]
+        # The summary compares two classifiers, whatever the sections.
+        count *= "compare" in self.sections or count == 2
+        if results.areas is not None and count:
+            terms = ranking_terms(results).items()
+            names = ["AUC"] * by_own + [name for key, (name, _) in terms if self.complete or is_asked_for(results, key)]
             self.say("" if by_own else f"AUCs were compared by DeLong's paired test {cite('delong')}.")
             self.say(
-                f"Differences in {listed(['AUC'] * by_own + names)} were found by squaring and adding the two figures' "
+                f"Differences in {listed(names)} were found by squaring and adding the two figures' "
                 f"intervals, allowing for their correlation {cite('mover')}; each p-value is the one that agrees."
+                * bool(names)
             )
         if count > 1 and results.paired:
             if sum(not c.is_tuned for c in results.classifiers) > 1:
@@ -209,7 +229,11 @@ class _Paragraph(Paragraph):
                 f"The overall test across the pairs of each comparison is Simes's {cite('simes')}, and their p-values "
                 f"were adjusted by Holm's method {cite('holm')}."
             )
-        if probabilities.calibrated(results):
+        if "probabilities" in self.sections and not self.complete:
+            self.say(
+                f"Probabilities were assessed by the Brier score and the calibration intercept and slope {cite('cox')}."
+            )
+        elif "probabilities" in self.sections:
             self.say(
                 "Probabilities were assessed by the Brier score, log loss, the calibration error over bins, the "
                 "logistic calibration intercept and slope "
@@ -217,9 +241,11 @@ class _Paragraph(Paragraph):
             )
 
 
-def methods(results: Results) -> str:
-    """The paragraph, then its numbered references, one on each line."""
-    paragraph = _Paragraph(results)
+def methods(results: Results, sections: Collection[str] | None = None, complete: bool = True) -> str:
+    """The paragraph, then its numbered references, one on each line. By default it covers all the results."""
+    if sections is None:
+        sections = [key for key, topic in TOPICS.items() if topic.applies(results)]
+    paragraph = _Paragraph(results, sections, complete)
     paragraph.tables()
     if results.of_studies:
         paragraph.pooling()

@@ -1,5 +1,8 @@
 """A paragraph that numbers its references as it cites them."""
 
+from collections.abc import Collection
+
+from fourfold.analysis.metrics import shown_keys
 from fourfold.analysis.results import Results
 
 REFERENCES = {
@@ -27,15 +30,24 @@ REFERENCES = {
     "higgins": "Higgins JPT, Thompson SG, Spiegelhalter DJ. J R Stat Soc A 2009;172:137-159.",
     "obuchowski": "Obuchowski NA. Biometrics 1997;53:567-578.",
     "korn": "Korn EL, Graubard BI. Surv Methodol 1998;24:193-201.",
+    "dorfman": "Dorfman DD, Alf E. J Math Psychol 1969;6:487-496.",
     "vickers": "Vickers AJ, Elkin EB. Med Decis Making 2006;26:565-574.",
 }
 
 
 class Paragraph:
-    def __init__(self, results: Results) -> None:
-        self.results, self.settings = results, results.settings
+    """It is about these `sections` of a report, and unless that is `complete`, about their main parts only."""
+
+    def __init__(self, results: Results, sections: Collection[str], complete: bool) -> None:
+        self.results, self.settings, self.sections, self.complete = results, results.settings, sections, complete
+        self.lists_all = complete and "metrics" in sections
+        """Whether the report has every metric and test."""
         self.sentences: list[str] = []
         self.cited: list[str] = []
+
+    def has(self, key: str) -> bool:
+        """Whether the report shows this figure."""
+        return self.lists_all or key in shown_keys(self.settings)
 
     def cite(self, key: str) -> str:
         if key not in self.cited:

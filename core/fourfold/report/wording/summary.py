@@ -3,7 +3,7 @@
 from fourfold.analysis import metrics
 from fourfold.analysis.account import best_and_worst
 from fourfold.analysis.classifier import Classifier
-from fourfold.analysis.comparison import contrasts, unsettled_pair
+from fourfold.analysis.comparison import main_contrasts, unsettled_pair
 from fourfold.analysis.cutoff import corrected_rates
 from fourfold.analysis.results import Results
 from fourfold.analysis.terms import ALL_METRICS
@@ -136,7 +136,7 @@ def summary(results: Results) -> str:
         paragraphs.append(
             f"Across {len(classifiers)} classifiers, {display.lowered(ranked[0].name)} ran from {' to '.join(ends)}."
         )
-    if len(classifiers) == 2 and (found := contrasts(results)):
+    if len(classifiers) == 2 and (found := main_contrasts(results)):
         paragraphs.append(pair_sentence((classifiers[0].name, classifiers[1].name), found))
     paragraphs += filter(
         None, (validation.finding(results), folds.finding(results), subgroups.leading_finding(results))

@@ -36,10 +36,9 @@ def _lines(block: Block) -> list[str]:
 
 def report_text(report: Report) -> str:
     lines = [report.title, "", *_wrapped(report.summary), ""]
-    lines += _lines(report.requirements) if report.requirements else []
-    for key, (title, blocks) in report.parts.items():
-        if key not in report.options.omitted:
-            lines += [f"== {title} ==", "", *(line for block in blocks for line in _lines(block))]
+    lines += [line for block in report.opening for line in _lines(block)]
+    for title, blocks in report.parts.values():
+        lines += [f"== {title} ==", "", *(line for block in blocks for line in _lines(block))]
     # Control characters in a user's text must not steer the terminal.
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "�", "\n".join(lines))
 

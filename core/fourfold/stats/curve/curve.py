@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -249,6 +250,19 @@ class Curve:
         """At most 1,700 cut-offs with their counts. For drawing only: no figure is computed from them."""
         cutoffs = self.landmarks(700, 150)
         return cutoffs, self.counts_at(cutoffs).floats()
+
+    def traced_between(self, strict: float, lax: float, logarithmic: bool = False) -> "Curve":
+        """Itself, with an outline that is as fine between these two cut-offs as it was over the whole."""
+        marks = [self.outline[0][:: 1 + len(self.outline[0]) // 200] * self.sign, np.array([strict, lax]) * self.sign]
+        marks.append(self.outline[0][-1:] * self.sign)
+        for scores in (self.positives, self.negatives):
+            first, last = scores.below(lax * self.sign), scores.below(strict * self.sign, "right")
+            from_top = (scores.size - last + 1, scores.size - first + 1)
+            ranks = scores.size + 1 - (np.geomspace if logarithmic else np.linspace)(*from_top, 500).round()
+            marks.append(scores.at_ranks(ranks.clip(0, scores.size - 1)))
+        cutoffs, closer = self.in_units(np.unique(np.concatenate(marks))[::-1]), copy(self)
+        vars(closer)["outline"] = cutoffs, self.counts_at(cutoffs).floats()
+        return closer
 
     def all_cutoffs(self) -> Floats:
         """Every distinct score, strictest first."""
