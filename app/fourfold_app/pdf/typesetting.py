@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from fourfold.report.blocks import Table
 from fourfold.report.figure import Figure
+from fourfold.report.writers.columns import column_widths
 from fourfold_app.plots.images import figure_height, paint_figure
 from fourfold_app.widgets.text import Text, print_font
 from fourfold_app.widgets.theme import LIGHT
@@ -88,25 +89,8 @@ def rule(width: float, weight: float, keep: bool = False, colour: str = LIGHT.in
 
 
 def _column_widths(table: Table, width: float) -> list[float]:
-    """Each column's natural width, the widest giving way if they do not fit and all sharing what is spare."""
-    plain, bold = QFontMetricsF(print_font(8)), QFontMetricsF(print_font(8, bold=True))
-    full = [row.cells for row in table.rows if len(row.cells) > 1]
-    bodies = [max((plain.horizontalAdvance(cells[c]) for cells in full), default=0) for c in range(len(table.columns))]
-    # Headings wrap before cells do.
-    for parts in ([[heading] for heading in table.columns], [heading.split() for heading in table.columns]):
-        natural = [
-            2 * CELL_PADDING + 2 + max([body, *map(bold.horizontalAdvance, own)])
-            for body, own in zip(bodies, parts, strict=True)
-        ]
-        if sum(natural) <= width:
-            break
-    room = width
-    for done, own in enumerate(sorted(natural)):
-        if own > (share := room / (len(natural) - done)):
-            return [min(each, share) for each in natural]
-        room -= own
-    extra = min(room / len(natural), 24) if table.align.endswith("l") else room / len(natural)
-    return [*(each + extra for each in natural[:-1]), natural[-1] + room - extra * (len(natural) - 1)]
+    plain, bold = (QFontMetricsF(print_font(8, bold=bold)).horizontalAdvance for bold in (False, True))
+    return column_widths(table, width, plain, bold, 2 * CELL_PADDING + 2)
 
 
 def table_pieces(table: Table, caption: str, width: float) -> Iterator[Piece]:

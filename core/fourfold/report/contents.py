@@ -62,7 +62,7 @@ def _in_full(blocks: Blocks) -> Callable[[Results], list[Block]]:
 
 
 SECTIONS = {
-    "studies": Section("Studies", studies.blocks, _in_full(studies.blocks), studies.statements),
+    "studies": Section("Studies", studies.blocks, studies.brief, studies.statements),
     "metrics": Section("Metrics", overview.blocks),
     "cutoff": Section("Cut-off", cutoff.blocks, statements=cutoff.statements),
     "zones": Section("Zones and bands", zones.blocks, zones.brief, zones.statements),

@@ -10,7 +10,7 @@ from fourfold.version import __version__
 
 
 def _inputs(results: Results) -> list[Measure]:
-    found = [stated("version", "Fourfold version", __version__)]
+    found = []
     origin = results.sample and results.sample.origin
     for file in origin.files if origin else ():
         facts = {
@@ -39,6 +39,7 @@ def statements(results: Results) -> list[Measure]:
     """The inputs and every setting."""
     positive, negative = results.class_labels
     found = [
+        stated("version", "Fourfold version", __version__),
         *_inputs(results),
         stated("positive_class", "Positive class", positive),
         stated("negative_class", "Negative class", negative),
@@ -59,4 +60,5 @@ def blocks(results: Results) -> list[Block]:
     rows = [Row((measure.name, measure.result.note)) for measure in _inputs(results)]
     if results.has_curves:
         rows.append(Row(("Seed", str(results.settings.seed))))
-    return [Table("", ("", ""), "ll", tuple(rows)), Note("Equivalent command", command(results), code=True)]
+    equivalent = Note(f"Equivalent command, in Fourfold {__version__}", command(results), code=True)
+    return [Table("", ("", ""), "ll", tuple(rows)), equivalent] if rows else [equivalent]

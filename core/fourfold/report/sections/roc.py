@@ -139,7 +139,8 @@ def roc_figure(results: Results, shown: tuple[Classifier, ...], focus: Classifie
     caption = "The diagonal is chance." if drawn else "Both classes are needed."
     if results.project.look.style("roc").binormal and curves and not any(map(traces.binormal_roc, drawn)):
         caption += " No binormal curve fits: it needs 3 to 50 categories in which the classes overlap."
-    marked = "Each symbol marks the cut-off in use." if curves else "Each table is one point, joined to the corners."
+    joined = f"{'Each' if len(drawn) > 1 else 'The'} table is one point, joined to the corners."
+    marked = "Each symbol marks the cut-off in use." if curves else joined
     remarks: tuple[tuple[Part, str], ...] = ("marks", marked), ("intervals", f"Brackets hold {level} intervals.")
     layers = [*under, diagonal(), *lines, *marks]
 

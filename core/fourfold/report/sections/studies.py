@@ -40,7 +40,7 @@ def _forests(results: Results) -> list[Figure]:
         is_last = first + FOREST_ROWS >= len(results.classifiers)
         for side in (0, 1):
             own_lines = lines[first : None if is_last else first + FOREST_ROWS]
-            rows = [("" if side else name, own[side].result, colour) for name, own, colour in own_lines]
+            rows = [(name, own[side].result, colour) for name, own, colour in own_lines]
             name = lines[0][1][side].name
             figure = forest(
                 f"studies-{lines[0][1][side].key}",
@@ -146,6 +146,12 @@ def findings(results: Results) -> str:
 def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     forests = _forests(results)
     return [*forests[:2], *[pooled_table(results)] * bool(studies.fit(results)), *forests[2:], _sheet(results)]
+
+
+def brief(results: Results) -> list[Block]:
+    """The report opens with the pooled figures."""
+    spread, level = studies.heterogeneity(results) if studies.fit(results) else [], results.settings.level
+    return [*_forests(results), *([results_table("Heterogeneity", spread, level)] if spread else []), _sheet(results)]
 
 
 def statements(results: Results) -> list[Measure]:

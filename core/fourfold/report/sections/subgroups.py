@@ -188,7 +188,7 @@ def brief(results: Results) -> list[Block]:
         column, several = grouping.title, len(results.classifiers) > 1
         divided = [c for c in results.classifiers if c.groups.get(grouping)]
         said = [(c.name, _findings(c, column, _gaps(results, c, grouping))) for c in divided]
-        found.append(Note("", "\n".join(f"{name}: " * several + " ".join(own) for name, own in said if own)))
+        found.append(Note("", "\n".join(f"{name}. " * several + " ".join(own) for name, own in said if own)))
         for with_auc in (True, False):
             alike = {
                 c.name: _table(results, c, column, c.groups[grouping])

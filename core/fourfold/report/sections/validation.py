@@ -17,7 +17,8 @@ from fourfold.report.wording import display
 from fourfold.sentences import listed, percent
 
 SPELLED_OUT = 3
-BRIEF = ("auc",)
+TITLE = "Development and validation"
+BRIEF, SIZES = ("auc",), ("", *metrics.MARGINS)
 
 
 def _both(results: Results, c: Classifier) -> tuple[Classifier, Classifier]:
@@ -30,10 +31,10 @@ def _table(results: Results, c: Classifier) -> Table:
     if c.scored:
         footer += f" The cut-off, {display.rule(c.scored)}, was {cutoff.origin(c.scored)}."
     if c.scored and c.scored.chosen_on:
-        footer += " That flatters the development figures."
+        footer += " Choosing a cut-off on the development rows flatters their figures."
     if c.column and c.column.marker.model:
         footer += " The formula was fitted on the development rows, so their figures are apparent ones."
-    title = overview.titled(results, "Development and validation", c)
+    title = overview.titled(results, TITLE, c)
     table = grid_table(title, ["", *map(str.capitalize, COHORTS)], lines := side_by_side(results, c), footer)
     rows = (row._replace(key=own[0].key) for row, (_, own) in zip(table.rows, lines, strict=True))
     assert results.sample and results.sample.development
@@ -79,13 +80,16 @@ def statements(results: Results) -> list[Measure]:
 
 
 def brief(results: Results) -> list[Block]:
-    tables, keys = {}, ("", *metrics.MARGINS, *BRIEF, *metrics.rate_keys(results.settings))
-    for c in results.classifiers:
-        table = _table(results, c)
-        kept = keys if len(results.classifiers) > 1 else (*keys, *metrics.shown_keys(results.settings))
-        sizes = () if c.index == 0 else ("", *metrics.MARGINS)
-        tables[c.name] = replace(
-            table, rows=tuple(row for row in table.rows if row.key in kept and row.key not in sizes)
-        )
-    lone = len(tables) == 1 and not results.settings.no_reference
-    return [under_headings("Development and validation", tables), *([_curves(results, results.focus)] if lone else [])]
+    if len(results.classifiers) == 1:
+        table = _table(results, c := results.focus)
+        kept = (*SIZES, *BRIEF, *metrics.rate_keys(c.settings), *metrics.shown_keys(c.settings))
+        table = replace(table, rows=_rows(table, kept))
+        return [table] if c.settings.no_reference else [table, _curves(results, c)]
+    tables = {c.name: _table(results, c) for c in results.classifiers}
+    kept = (*BRIEF, *metrics.rate_keys(results.settings))
+    merged = under_headings(TITLE, {name: replace(own, rows=_rows(own, kept)) for name, own in tables.items()})
+    return [replace(merged, rows=(*_rows(next(iter(tables.values())), SIZES), *merged.rows))]
+
+
+def _rows(table: Table, keys: tuple[str, ...]) -> tuple[Row, ...]:
+    return tuple(row for row in table.rows if row.key in keys)

@@ -2,6 +2,7 @@
 
 import io
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import docx
@@ -13,6 +14,7 @@ from docx.shared import Mm, Pt, RGBColor
 
 from fourfold.report.blocks import Note, Table
 from fourfold.report.contents import Report
+from fourfold.report.writers.columns import column_widths
 from fourfold.report.writers.outline import Heading, Numbered, Pictures, is_reference, outline, printable
 from fourfold.version import __version__
 
@@ -32,7 +34,8 @@ STYLES = {
 }
 KEPT_WHOLE = 24
 # About how wide a letter of a table is, and what a cell needs besides, in millimetres.
-LETTER, PADDING = 1.5, 4.2
+LETTER, BOLD_LETTER, PADDING = 1.6, 1.75, 4.2
+NARROW = " .,:;()/-filjrt"
 
 
 def _element(tag: str, **attributes: object) -> Any:
@@ -53,15 +56,9 @@ def _rule(cell: Any, *sides: str) -> None:
     cell._tc.get_or_add_tcPr().append(borders)
 
 
-def _widths(table: Table, room: float) -> list[float]:
-    """In proportion to what each column holds. Headings and very long cells wrap."""
-    rows = [row.cells for row in table.rows if len(row.cells) > 1]
-    letters = (
-        min(max([*(len(cells[c]) for cells in rows), *map(len, heading.split()), len(heading) // 2, 3]), 44)
-        for c, heading in enumerate(table.columns)
-    )
-    natural = [LETTER * count + PADDING for count in letters]
-    return [own * room / sum(natural) for own in natural]
+def _length(text: str, letter: float = LETTER) -> float:
+    """About how wide a text is, in millimetres. Word sets it, so it cannot be measured."""
+    return letter * sum(0.5 if each in NARROW else 1.3 if each.isupper() or each in "%mw" else 1 for each in text)
 
 
 class _Writer:
@@ -115,7 +112,8 @@ class _Writer:
     def table(self, table: Table) -> None:
         made, headed = self.document.add_table(0, len(table.columns)), any(table.columns)
         made.autofit = False
-        for column, width in zip(made.columns, _widths(table, self.room), strict=True):
+        widths = column_widths(table, self.room, _length, partial(_length, letter=BOLD_LETTER), PADDING)
+        for column, width in zip(made.columns, widths, strict=True):
             column.width = Mm(width)
         lines = [table.columns] * headed + [row.cells for row in table.rows]
         for number, texts in enumerate(lines):
