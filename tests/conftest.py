@@ -1,10 +1,14 @@
 import csv
 import io
 import os
+from pathlib import Path
 
 import pytest
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("FOURFOLD_TEST_PLATFORM", "offscreen")
+if os.name == "nt" and not os.environ.get("QT_QPA_FONTDIR"):
+    # Qt's offscreen platform finds no fonts there unless it is given a folder of them.
+    os.environ["QT_QPA_FONTDIR"] = str(Path(__file__).parent / "data" / "fonts")
 
 
 @pytest.fixture(scope="session")

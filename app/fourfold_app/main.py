@@ -1,5 +1,6 @@
 """The entry point: a command, or the window."""
 
+import io
 import os
 import platform
 import sys
@@ -9,7 +10,9 @@ COMMANDS = ("counts", "paired", "ratings", "report", "check")
 
 def tune_numpy() -> None:
     """Must run before NumPy loads. Its AVX-512 sort is several times slower than its AVX2 sort on AMD's Zen 4."""
-    if platform.machine().lower() in ("x86_64", "amd64") and "NPY_ENABLE_CPU_FEATURES" not in os.environ:
+    # Elsewhere NumPy has no such kernels, and warns if it is told to do without them.
+    has_kernels = sys.platform == "linux" and platform.machine() == "x86_64"
+    if has_kernels and "NPY_ENABLE_CPU_FEATURES" not in os.environ:
         os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR")
     # No matrix here is large enough to gain from a pool of BLAS threads, which costs start-up time and spins.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -17,13 +20,31 @@ def tune_numpy() -> None:
     bytes(30_000_000)
 
 
+def _is_command(arguments: list[str]) -> bool:
+    """Else they are files to open. Several words that are not all files are a mistyped command."""
+    if arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-")):
+        return True
+    return len(arguments) > 1 and not all(map(os.path.isfile, arguments))
+
+
 def main(arguments: list[str] | None = None) -> int:
     tune_numpy()
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if sys.stdout is None and _is_command(arguments):
+        from fourfold_app.cli.unattached import without_console
+
+        return without_console(lambda: _run(arguments))
+    return _run(arguments)
+
+
+def _run(arguments: list[str]) -> int:
     from fourfold.errors import OUT_OF_MEMORY, InputError
 
-    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        if len(arguments) > 1 or (arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-"))):
+        if _is_command(arguments):
             from fourfold_app.cli.run import run
 
             return run(arguments)
@@ -32,7 +53,7 @@ def main(arguments: list[str] | None = None) -> int:
         start_qt(headless=False)
         from fourfold_app.window.launch import run_window
 
-        return run_window(arguments[0] if arguments else None)
+        return run_window(arguments)
     except InputError as error:
         print(f"fourfold: {error}", file=sys.stderr)
         return 2

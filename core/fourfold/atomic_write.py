@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
-from fourfold.errors import InputError
+from fourfold.errors import CLOSE_IT_THERE, InputError
 
 Writer = Callable[[BinaryIO], object]
 ABANDONED_SECONDS = 3600
@@ -74,7 +74,7 @@ def write_files(writers: Mapping[Path, Writer]) -> None:
     except OSError as error:
         _undo(replaced)
         locked = isinstance(error, PermissionError)
-        remedy = "If another program has it open, close it there." if locked else "Choose another place."
+        remedy = CLOSE_IT_THERE if locked else "Choose another place."
         raise InputError(
             f"{path} cannot be written: {error.strerror or error}. No file was changed. {remedy}"
         ) from error

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+CLOSE_IT_THERE = "If another program, such as Excel, has it open, close it there."
 OUT_OF_MEMORY = "There is not enough memory. Choose fewer columns, or use a frequency table."
 
 

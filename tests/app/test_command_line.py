@@ -3,13 +3,13 @@
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 
 import pytest
 
 from fourfold.samples import WISCONSIN
+from shell import arguments_of
 from support import CELLS, DATA, near
 
 COUNTS = ("counts", "--tp", 7, "--fn", 3, "--fp", 2, "--tn", 11)
@@ -117,7 +117,7 @@ def test_only_a_file_has_the_byte_order_mark(command, tmp_path):
 def test_the_printed_command_and_the_saved_project_reproduce_the_report(command, arguments, tmp_path, monkeypatch):
     monkeypatch.chdir(WISCONSIN.parent)
     first = command(*arguments, "--csv", "-", "--save", tmp_path / "work.fourfold")
-    assert command(*shlex.split(first.row("command")["note"])[1:], "--csv", "-").out == first.out
+    assert command(*arguments_of(first.row("command")["note"]), "--csv", "-").out == first.out
     assert command("report", tmp_path / "work.fourfold", "--csv", "-").out == first.out
 
 

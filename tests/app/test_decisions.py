@@ -1,7 +1,6 @@
 """From figures to a decision, in the window and from the command line."""
 
 import csv
-import shlex
 
 import pytest
 from PySide6.QtCore import Qt
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QPushButton
 from fourfold.report.blocks import Note
 from fourfold.report.wording.command import one_line
 from fourfold_app.window.dialogs.planner import PlannerDialog
+from shell import arguments_of
 from support import DATA
 
 RUNS = DATA / "runs"
@@ -28,7 +28,7 @@ def apply(app, editor):
 
 def by_command(app, command, monkeypatch):
     monkeypatch.chdir(RUNS)
-    return command(*shlex.split(one_line(app.document.analysis))[1:], "--csv=-")
+    return command(*arguments_of(one_line(app.document.analysis)), "--csv=-")
 
 
 def test_markers_are_ticked_combined_and_their_scores_exported(cohort, tmp_path, command, monkeypatch):

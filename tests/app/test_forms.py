@@ -1,6 +1,5 @@
 """Counts in each form that people have them: in the window, saved, exported and on the command line."""
 
-import shlex
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,7 @@ from fourfold.report.writers.csv_report import csv_text
 from fourfold.report.writers.plain import report_text
 from fourfold_app.outputs import FORMATS, report_bytes
 from printed_layouts import LAYOUTS
+from shell import arguments_of
 from support import near
 
 STUDIES = Path(__file__).parents[1] / "data" / "runs" / "studies.csv"
@@ -207,7 +207,7 @@ def test_a_sheet_of_studies_opens_as_one(app):
 )
 def test_the_equivalent_command_gives_the_same_figures(command, arguments):
     first = command(*arguments, "--csv=-")
-    again = command(*shlex.split(first.row("command")["note"])[1:], "--csv=-")
+    again = command(*arguments_of(first.row("command")["note"]), "--csv=-")
     assert [row for row in first.rows if row["value"]] == [row for row in again.rows if row["value"]] != []
 
 

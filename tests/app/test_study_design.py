@@ -1,12 +1,11 @@
 """Saying in the window how the study was run."""
 
-import shlex
-
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from fourfold.report.figure import Figure
 from fourfold.report.wording.command import one_line
+from shell import arguments_of
 from support import DATA
 
 RUNS = DATA / "runs"
@@ -24,7 +23,7 @@ def subject_line(app):
 def same_by_command(app, command, monkeypatch):
     def check():
         monkeypatch.chdir(RUNS)
-        found, c = command(*shlex.split(one_line(app.document.analysis))[1:], "--csv=-"), app.document.analysis.focus
+        found, c = command(*arguments_of(one_line(app.document.analysis)), "--csv=-"), app.document.analysis.focus
         assert found.limits("auc", classifier=c.name) == [c.auc.lower, c.auc.upper]
         assert found.value("tp", classifier=c.name) == c.counts.tp
 

@@ -2,7 +2,6 @@
 
 import doctest
 import re
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 
 import fourfold
 from fourfold import InputError, table_api
+from shell import arguments_of
 from support import DATA, classes, groups_of, near, project_of, sample_of
 
 COHORT = pd.read_csv(DATA / "runs" / "cohort.csv")
@@ -105,7 +105,7 @@ def test_a_correction_lapses_when_its_cell_changes():
 def test_python_and_the_command_line_give_the_same_table(command, monkeypatch):
     monkeypatch.chdir(DATA / "runs")
     found = evaluate("stacked.csv", scores="score", stacked="model", on="id", lower="b", exclude={"score": 96.0})
-    printed = command(*shlex.split(found["command"].note)[1:], "--csv=-").rows
+    printed = command(*arguments_of(found["command"].note), "--csv=-").rows
     table = found.to_frame()
     assert list(table.columns) == list(printed[0]) and table["key"].tolist() == [row["key"] for row in printed]
     assert table["value"].dropna().tolist() == [float(row["value"]) for row in printed if row["value"]]

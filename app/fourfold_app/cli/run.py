@@ -1,7 +1,6 @@
 """The commands that need no display."""
 
 import codecs
-import io
 import sys
 from dataclasses import replace
 from functools import partial
@@ -112,8 +111,6 @@ def _execute(command: str, file: Path | None, given: Given) -> int:
 
 
 def run(arguments: list[str]) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     options = parser().parse_args(arguments)
     if options.command == "check":
         start_qt(headless=False)

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QFocusEvent,
+    QFontInfo,
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
@@ -48,7 +49,10 @@ class Gesture(Enum):
 
 class _LiveChart(Chart):
     def __init__(self, owner: "PlotView", inks: Inks, font_size: float) -> None:
-        super().__init__(inks, resized(owner.font(), 0.9 * font_size / 8), on_screen=True)
+        # Where the screen is not at 96 dpi, as on macOS, axes lose the labels of a font that is sized in points.
+        font = owner.font()
+        font.setPixelSize(QFontInfo(font).pixelSize())
+        super().__init__(inks, resized(font, 0.9 * font_size / 8), on_screen=True)
         self.font_size = font_size
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self)
         self._gesture = Gesture.CUTOFF

@@ -1,18 +1,26 @@
 """Running the window as a program."""
 
+import ctypes
 import gc
 import importlib
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from fourfold.project.project import Project
+from fourfold_app.widgets.shield import shielded
 from fourfold_app.window.dialogs.crash import report_exception
 from fourfold_app.window.main_window import Window
+
+SETTLING_MS = 50
+# The parameter of glibc's mallopt that limits how many heaps the threads get.
+M_ARENA_MAX = -8
 
 
 def prepare_process() -> GarbageCollector:
@@ -25,17 +33,41 @@ def prepare_process() -> GarbageCollector:
     return GarbageCollector(interval=1.0)
 
 
-def open_window(file: str | None = None) -> Window:
+def share_one_heap() -> None:
+    """With a heap for each thread, what one has freed is of no use to the next, and a long run's memory creeps up."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_ARENA_MAX, 1)
+
+
+class FilesFromFinder(QObject):
+    """macOS passes no arguments. It sends the application an event for each file, at the start or later."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    @shielded
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return False
+        path = Path(event.file())
+        QTimer.singleShot(2 * SETTLING_MS, self, lambda: self._window.open_paths([path]))
+        return True
+
+
+def open_window(files: Sequence[str] = ()) -> Window:
     window = Window()
     window.show()
+    if sys.platform == "darwin" and (application := QApplication.instance()):
+        application.installEventFilter(FilesFromFinder(window))
 
     def settle() -> None:
         # The first finished table needs it; loading it now keeps that keystroke quick.
         window.document.jobs.start("", lambda _: importlib.import_module("scipy.special"))
-        if not window.files.offer_recovery() and file:
-            window.files.open_path(Path(file))
+        if not window.files.offer_recovery() and files:
+            window.open_paths([Path(file) for file in files])
 
-    QTimer.singleShot(50, window, settle)
+    QTimer.singleShot(SETTLING_MS, window, settle)
     return window
 
 
@@ -58,11 +90,12 @@ def visit_window(project: Project) -> None:
             gc.enable()
 
 
-def run_window(file: str | None) -> int:
+def run_window(files: Sequence[str]) -> int:
+    share_one_heap()
     collector = prepare_process()
     sys.excepthook = report_exception
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = open_window(file)
+    window = open_window(files)
     status = QApplication.exec()
     collector.timer.stop()
     window.deleteLater()

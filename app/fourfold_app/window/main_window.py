@@ -200,9 +200,15 @@ class Window(QMainWindow):
 
     @shielded
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         # The program that the file came from waits until this returns.
-        QTimer.singleShot(0, self, lambda: self.files.open_path(path))
+        QTimer.singleShot(0, self, lambda: self.open_paths(paths))
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """A window holds one analysis, so it opens the first."""
+        self.files.open_path(paths[0])
+        if len(paths) > 1:
+            self.document.said.emit(f"Only {paths[0].name} is opened. To add another file, choose File › Join a file.")
 
     def _leave(self) -> None:
         self._leaving = True

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from fourfold.errors import InputError
+from fourfold.errors import CLOSE_IT_THERE, InputError
 from fourfold.parallel import Progress, unwatched
 
 PASTED = "Pasted table"
@@ -19,6 +19,11 @@ GZIP = b"\x1f\x8b"
 HELD_BYTES = 32_000_000
 Stamp = tuple[int, int]
 """A file's size, and the time of its last change."""
+
+
+def _unreadable(name: str, error: OSError) -> InputError:
+    remedy = f" {CLOSE_IT_THERE}" if isinstance(error, PermissionError) else ""
+    return InputError(f"{name} cannot be read: {error.strerror or error}.{remedy}")
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class DataFile:
             if not path.is_file():
                 raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
         except OSError as error:
-            raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
+            raise _unreadable(str(path), error) from error
         return DataFile(path.name.encode(errors="replace").decode(), path)
 
     @staticmethod
@@ -55,7 +60,7 @@ class DataFile:
             ):
                 yield stream
         except OSError as error:
-            raise InputError(f"{self.name} cannot be read: {error.strerror or error}.") from error
+            raise _unreadable(self.name, error) from error
 
     @contextmanager
     def unpacked(self, stream: BinaryIO) -> Iterator[BinaryIO]:

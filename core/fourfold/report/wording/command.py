@@ -1,10 +1,12 @@
 """The command line that gives the same results."""
 
-import os
+import re
 import shlex
-import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import fields, replace
+
+import mslex
 
 from fourfold.analysis.results import Results
 from fourfold.project.design import Design
@@ -17,6 +19,7 @@ from fourfold.project.typed import TypedTable
 from fourfold.sentences import exact
 
 LINE = 92
+MACOS_PROGRAM = "/Applications/Fourfold.app/Contents/MacOS/fourfold"
 Option = tuple[str, ...]
 
 
@@ -149,17 +152,37 @@ def arguments(results: Results) -> list[Option]:
     ]
 
 
+def program() -> str:
+    """What starts the command line where this copy is installed."""
+    if not getattr(sys, "frozen", False):
+        return "fourfold"
+    return {"win32": "fourfold-cli", "darwin": MACOS_PROGRAM}.get(sys.platform, "fourfold")
+
+
+def _for_windows(word: str) -> str:
+    """Plain quotation marks suit PowerShell too. What they cannot protect is escaped for the Command Prompt."""
+    if re.fullmatch(r"[\w./:+=-]+", word):
+        return word
+    return mslex.quote(word) if re.search(r'"|%.*%|\\$', word) else f'"{word}"'
+
+
+def _quoted(results: Results) -> list[str]:
+    """The program and each option, as this system's shell reads them."""
+    quote = _for_windows if sys.platform == "win32" else shlex.quote
+    return [program(), *(" ".join(map(quote, option)) for option in arguments(results))]
+
+
 def one_line(results: Results) -> str:
-    return shlex.join(["fourfold", *(word for option in arguments(results) for word in option)])
+    return " ".join(_quoted(results))
 
 
 def command(results: Results) -> str:
-    """Quoted and continued over lines as this system's shell expects."""
-    join, continued = (subprocess.list2cmdline, " ^\n  ") if os.name == "nt" else (shlex.join, " \\\n  ")
-    lines = ["fourfold"]
-    for option in map(join, arguments(results)):
+    """Continued over several lines."""
+    first, *options = _quoted(results)
+    lines = [first]
+    for option in options:
         if len(lines[-1]) + len(option) < LINE:
             lines[-1] += f" {option}"
         else:
             lines.append(option)
-    return continued.join(lines)
+    return (" ^\n  " if sys.platform == "win32" else " \\\n  ").join(lines)
