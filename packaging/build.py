@@ -1,17 +1,16 @@
-"""Builds the standalone program into dist/, tests it, and packs it into an archive."""
+"""Builds the standalone program into dist/, tests it, and packs it for download."""
 
 import argparse
 import os
-import platform
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import PyInstaller.__main__
 
-from extras import write_icons, write_licences
-from fourfold import __version__
+from extras import write_icons
+from notices import write_licences
+from packing import archive, find_nsis, installer
 from smoke import smoke_test
 
 HERE = Path(__file__).resolve().parent
@@ -24,13 +23,8 @@ def _megabytes(path: Path) -> float:
     return sum(file.stat().st_size for file in files) / 1e6
 
 
-def _archive(product: Path) -> Path:
-    name = DIST / f"fourfold-{__version__}-{platform.system()}-{platform.machine()}".lower()
-    if sys.platform == "darwin":
-        # Python's zip writer would break the symbolic links that an .app is made of.
-        subprocess.run(["ditto", "-c", "-k", "--keepParent", product, f"{name}.zip"], check=True)
-        return Path(f"{name}.zip")
-    return Path(shutil.make_archive(str(name), "zip" if os.name == "nt" else "gztar", product.parent, product.name))
+def _announce(download: Path) -> None:
+    print(f"Packed {download}: {_megabytes(download):.0f} MB")
 
 
 def main() -> None:
@@ -58,9 +52,13 @@ def main() -> None:
             shutil.copy(file, product)
     smoke_test(executable)
     print(f"Built and tested {product}: {_megabytes(product):.0f} MB (goal {MOST_MEGABYTES} at most)")
-    if not onefile:
-        archive = _archive(product)
-        print(f"Packed {archive}: {_megabytes(archive):.0f} MB")
+    if onefile:
+        return
+    _announce(archive(product))
+    if os.name == "nt" and (makensis := find_nsis()):
+        _announce(installer(makensis, product, WORK / "fourfold.ico"))
+    elif os.name == "nt":
+        print("No installer was made, since NSIS is not installed.")
 
 
 if __name__ == "__main__":

@@ -1,22 +1,16 @@
-"""Files that the build makes for the bundle: icons, licence notices and stripped libraries."""
+"""Files that the build makes for the bundle: icons, a version resource and stripped libraries."""
 
 import re
-import shutil
 import subprocess
 import sys
-import sysconfig
-from importlib.metadata import Distribution, distribution
 from pathlib import Path
+from typing import Any
 
-from packaging.requirements import Requirement
 from PySide6.QtGui import QIcon
 
+from fourfold import __version__
 from fourfold_app.startup import start_qt
 from fourfold_app.window.dialogs.about import ICON
-
-QT_NOTICE = """Qt and PySide6 are used under the GNU Lesser General Public License, version 3. They are separate shared
-libraries in this program's folder, and may be replaced. Their source is at https://code.qt.io, and the licences of the
-third-party code inside Qt are at https://doc.qt.io/qt-6/licenses-used-in-qt.html."""
 
 
 def write_icons(folder: Path) -> None:
@@ -27,50 +21,30 @@ def write_icons(folder: Path) -> None:
             raise SystemExit(f"Qt could not write the .{suffix} icon.")
 
 
-def _with_dependencies(name: str, found: dict[str, Distribution]) -> dict[str, Distribution]:
-    package = distribution(name)
-    if found.setdefault(package.name, package) is package:
-        for requirement in map(Requirement, package.requires or ()):
-            if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
-                _with_dependencies(requirement.name, found)
-    return found
+def version_resource(program: str) -> Any:
+    """What Windows shows as a program's name and version."""
+    from PyInstaller.utils.win32 import versioninfo as resource
 
-
-def _section(title: str, texts: list[str]) -> str:
-    return f"{'=' * 79}\n{title}\n{'=' * 79}\n\n" + "".join(f"{text}\n\n" for text in texts)
-
-
-def write_licences(path: Path) -> None:
-    here = Path(__file__).parent
-    python = [Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt")]
-    sections = {
-        "Qt": [QT_NOTICE, *(file.read_text() for file in sorted((here / "licences").iterdir()))],
-        "Python": [file.read_text(encoding="utf-8") for file in python if file.exists()],
-        "Sample data": [(here.parent / "core/fourfold/samples/CREDITS.md").read_text(encoding="utf-8")],
+    numbers = (*map(int, __version__.split(".")), 0)
+    facts = {
+        "ProductName": "Fourfold",
+        "FileDescription": "Fourfold",
+        "ProductVersion": __version__,
+        "FileVersion": __version__,
+        "OriginalFilename": f"{program}.exe",
+        "LegalCopyright": "Under the MIT licence",
     }
-    for name, package in _with_dependencies("fourfold", {}).items():
-        files = [file for file in package.files or () if re.match(r"(?i)licen[cs]e|copying|notice", file.name)]
-        texts = [file.read_binary().decode(errors="replace") for file in files if file.suffix not in (".py", ".pyc")]
-        declared = package.metadata.get_all("License-Expression") or package.metadata.get_all("License") or []
-        sections[f"{name} {package.version}"] = texts or declared
-    path.write_text("".join(_section(*entry) for entry in sections.items()), encoding="utf-8")
-
-
-def add_system_licences(path: Path, libraries: list[str]) -> None:
-    """Appends the notices of the Debian packages that these libraries were copied from."""
-    if not shutil.which("dpkg-query"):
-        return
-    names = [f"*/{Path(library).resolve().name}" for library in libraries]
-    owners = subprocess.run(["dpkg-query", "-S", *names], capture_output=True, text=True).stdout
-    with path.open("a", encoding="utf-8") as stream:
-        for package in sorted({line.split(":")[0] for line in owners.splitlines()}):
-            if (notice := Path("/usr/share/doc", package, "copyright")).exists():
-                stream.write(_section(package, [notice.read_text(encoding="utf-8", errors="replace")]))
+    # American English, in Unicode.
+    table = resource.StringTable("040904B0", [resource.StringStruct(*fact) for fact in facts.items()])
+    language = resource.VarFileInfo([resource.VarStruct("Translation", [0x0409, 0x04B0])])
+    return resource.VSVersionInfo(
+        resource.FixedFileInfo(numbers, numbers), [resource.StringFileInfo([table]), language]
+    )
 
 
 def stripped(name: str, source: str, kind: str, work: Path) -> tuple[str, str, str]:
     """A PyInstaller entry without its symbol tables. Stripping breaks the libraries that auditwheel has patched."""
-    if kind == "SYMLINK" or not re.match(r"libpython|python3|pyarrow/|pandas/|chardet/|regex/", name):
+    if kind == "SYMLINK" or not re.match(r"libpython|python3|pyarrow/|pandas/|chardet/|regex/|lxml/", name):
         return name, source, kind
     (copy := work / "stripped" / name).parent.mkdir(parents=True, exist_ok=True)
     subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)

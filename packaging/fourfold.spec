@@ -10,7 +10,8 @@ from PyInstaller.building.osx import BUNDLE
 from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import copy_metadata
 
-from extras import add_system_licences, stripped
+from extras import stripped, version_resource
+from notices import add_system_licences
 
 from fourfold import __version__
 from fourfold_app.widgets.icons import font_files
@@ -27,6 +28,8 @@ UNUSED_MODULES = [
     *(f"PySide6.Qt{name}" for name in "Network Qml Quick Sql DBus Designer Help Xml PrintSupport".split()),
     *"tkinter sqlite3 readline curses setuptools pytest _pytest mypy openpyxl odf pygments rich".split(),
     *"polars sklearn psutil matplotlib IPython yaml pyqtgraph.examples pyqtgraph.opengl".split(),
+    *(f"lxml.{name}" for name in "objectify html isoschematron builder sax".split()),
+    *"pyarrow._dataset_parquet_encryption pyarrow._parquet_encryption pyarrow._feather markdown_it".split(),
 ]
 # Headers, Arrow's remote file systems, and the parts of Qt for networks, QML and displays without a desktop.
 UNUSED_FILES = re.compile(
@@ -34,7 +37,29 @@ UNUSED_FILES = re.compile(
     r"|libarrow_python(_parquet_encryption)?\.so(\.\d+\.0\.0)?$"
     r"|PySide6/(Qt/)?translations/|Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|EglFS|EglFs)|opengl32sw"
     r"|plugins/(tls|networkinformation|egldeviceintegrations|generic)/|q(vnc|eglfs|linuxfb|minimal|vkkhr|gtk3|pdf|virtualk)"
+    r"|imageformats/(lib)?q(gif|jpeg|tga|wbmp|webp)|wayland-graphics-integration-client/lib(dmabuf|drm|shm|vulkan)"
+    r"|\.dist-info/(?!METADATA)|lxml/(includes|isoschematron)/|docx/templates/default-docx-template/"
 )
+PROJECT_TYPE = "app.fourfold.project"
+MACOS_FACTS = {
+    "LSMinimumSystemVersion": "14.0",
+    "UTExportedTypeDeclarations": [
+        {
+            "UTTypeIdentifier": PROJECT_TYPE,
+            "UTTypeDescription": "Fourfold project",
+            "UTTypeConformsTo": ["public.data"],
+            "UTTypeTagSpecification": {"public.filename-extension": ["fourfold"]},
+        }
+    ],
+    "CFBundleDocumentTypes": [
+        {"CFBundleTypeRole": "Editor", "LSHandlerRank": "Owner", "LSItemContentTypes": [PROJECT_TYPE]},
+        {
+            "CFBundleTypeRole": "Viewer",
+            "LSHandlerRank": "Alternate",
+            "CFBundleTypeExtensions": "csv tsv txt gz xlsx xls ods parquet jsonl sav dta sas7bdat xpt".split(),
+        },
+    ],
+}
 
 analysis = Analysis(
     [str(root / "packaging" / "entry.py")],
@@ -69,10 +94,12 @@ programs = {"fourfold": sys.platform == "linux"} | ({"fourfold-cli": True} if sy
 contents = (binaries, datas) if onefile else ()
 executables = [
     EXE(archive, analysis.scripts, *contents, name=name, console=console or (onefile and sys.platform == "darwin"),
+        version=version_resource(name) if sys.platform == "win32" else None,
         icon=icon, exclude_binaries=not onefile, upx=False)
     for name, console in programs.items()
 ]  # fmt: skip
 if not onefile:
     folder = COLLECT(*executables, binaries, datas, name="fourfold", upx=False)
     if sys.platform == "darwin":
-        BUNDLE(folder, name="Fourfold.app", icon=icon, version=__version__, bundle_identifier="app.fourfold.Fourfold")
+        BUNDLE(folder, name="Fourfold.app", icon=icon, version=__version__, bundle_identifier="app.fourfold.Fourfold",
+               info_plist=MACOS_FACTS)  # fmt: skip

@@ -13,6 +13,8 @@ from pathlib import Path
 # The same nine subjects in every format. 17 of the 20 positive-negative pairs are in the right order.
 FORMATS = sorted((Path(__file__).resolve().parents[1] / "tests" / "data" / "formats").iterdir())
 AUC = 17 / 20
+Starts = dict[str, bytes | tuple[bytes, ...]]
+"""How a file of each kind begins."""
 
 
 def _require(holds: bool, what: str) -> None:
@@ -44,5 +46,11 @@ def smoke_test(program: Path) -> None:
             _require(has_auc(file, *columns), f"the AUC of {file} is wrong")
         run("report", files[0], *columns, "--pdf", "out.pdf", "--thresholds", "out.csv", "--save", "out.fourfold")
         _require((folder / "out.pdf").read_bytes().startswith(b"%PDF"), "no PDF was written")
+        outputs: Starts = {"docx": b"PK", "html": b"<!", "markdown": b"# ", "json": b"{"}
+        figures: Starts = {"png": b"\x89PNG", "tiff": (b"II", b"MM"), "svg": b"<?xml"}
+        options = [f"--{kind}=out.{kind}" for kind in outputs] + [f"--figure=roc=out.{kind}" for kind in figures]
+        run("report", "out.fourfold", "--complete", *options)
+        for kind, start in (outputs | figures).items():
+            _require((folder / f"out.{kind}").read_bytes().startswith(start), f"the {kind} file is wrong")
         _require(has_auc("out.fourfold"), "the saved project gives another AUC")
         _require("All checks passed" in run("check", *files), "the window's own check did not finish")

@@ -19,8 +19,8 @@ jobs:
       matrix:
         python: ["3.11", "3.13"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: astral-sh/setup-uv@v6
+      - uses: actions/checkout@v5
+      - uses: astral-sh/setup-uv@v7
         with:
           python-version: ${{ matrix.python }}
       - run: .ci/run
@@ -32,8 +32,8 @@ jobs:
         os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: astral-sh/setup-uv@v6
+      - uses: actions/checkout@v5
+      - uses: astral-sh/setup-uv@v7
         with:
           python-version: "3.13"
       - name: Install Qt's system libraries
@@ -42,9 +42,21 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y xvfb fonts-dejavu-core libgl1 libegl1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 \
             libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
+      - name: Install NSIS
+        if: runner.os == 'Windows'
+        run: choco install nsis --no-progress --yes
       - run: uv run pytest
       - run: ${{ runner.os == 'Linux' && 'xvfb-run -a' || '' }} uv run python packaging/build.py
-      - uses: actions/upload-artifact@v4
+      - name: Install, run and uninstall
+        if: runner.os == 'Windows'
+        run: |
+          Start-Process -Wait (Get-Item dist/*-setup.exe -ErrorAction Stop).FullName /S
+          $folder = "$env:LOCALAPPDATA/Programs/Fourfold"
+          & "$folder/fourfold-cli.exe" check
+          if ($LASTEXITCODE) { exit $LASTEXITCODE }
+          Start-Process -Wait "$folder/uninstall.exe" /S
+          if (Test-Path "$folder/fourfold.exe") { exit 1 }
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.os }}
           path: dist/fourfold-*
@@ -57,7 +69,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: archives
           merge-multiple: true
