@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from packaging.version import Version
 from PySide6.QtGui import QIcon
 
 from fourfold import __version__
@@ -25,7 +26,7 @@ def version_resource(program: str) -> Any:
     """What Windows shows as a program's name and version."""
     from PyInstaller.utils.win32 import versioninfo as resource
 
-    numbers = (*map(int, __version__.split(".")), 0)
+    numbers = (*Version(__version__).release, 0)
     facts = {
         "ProductName": "Fourfold",
         "FileDescription": "Fourfold",

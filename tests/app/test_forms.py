@@ -152,7 +152,7 @@ def test_studies_are_typed_and_pooled_only_when_they_are_of_one_test(app, tmp_pa
     app.pick(panel.rows_are, "studies")
     app.wait()
     # lme4's glmer.
-    assert rates(app) == ["92.5%", "78.2%"] and "Pooled over 14 studies" in saved_and_exported(app, tmp_path)
+    assert rates(app) == ["92.5%", "78.2%"] and "Pooled figures" in saved_and_exported(app, tmp_path)
     assert app.tab("studies").views[0].isVisible()
     panel.sheet.setCurrentIndex(panel.sheet.model().index(0, 1))
     panel.sheet.edit(panel.sheet.currentIndex())

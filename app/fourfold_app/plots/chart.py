@@ -67,7 +67,7 @@ def _of_aspect(room: QRectF, aspect: float | None) -> QRectF:
 
 
 def _same(a: Layer, b: Layer) -> bool:
-    return (a.colour, a.size) == (b.colour, b.size) and all(
+    return (a.colour, a.size, a.solid) == (b.colour, b.size, b.solid) and all(
         np.array_equal(p, q, equal_nan=True) for p, q in ((a.x, b.x), (a.y, b.y))
     )
 

@@ -26,7 +26,7 @@ from fourfold.report.styling import styled
 from fourfold_app.plots.chart import Chart
 from fourfold_app.plots.images import PAGE_MM, raster, size_at
 from fourfold_app.plots.scales import Scale
-from fourfold_app.plots.zooming import about, reframed
+from fourfold_app.plots.zooming import about, between, reframed
 from fourfold_app.widgets.card import Card
 from fourfold_app.widgets.controls import label
 from fourfold_app.widgets.shield import shielded
@@ -165,7 +165,7 @@ class _LiveChart(Chart):
             self._band.hide()
             self._owner.magnifier.setChecked(False)
             (x0, y0), (x1, y1) = self._shares(self._pressed_at), self._shares(event.position())
-            framed = (min(x0, x1), max(x0, x1)), (min(y0, y1), max(y0, y1))
+            framed = between(x0, x1), between(y0, y1)
             self._owner.reframe(*(framed if self._dragging else (about(x0, 3), about(y0, 3))))
         self._pressed_at, self._dragging = None, False
         self._owner.released.emit()

@@ -28,7 +28,7 @@ def pen(layer: Layer, inks: Inks) -> QPen:
     line = QPen(colour, layer.size, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
     if layer.kind == "dashed":
         line.setDashPattern((4, 3))
-    elif isinstance(place, int) or place == "negative":
+    elif not layer.solid and (isinstance(place, int) or place == "negative"):
         line.setDashPattern(DASHES[1 if place == "negative" else (place + place // 10) % len(DASHES)])
     return line
 

@@ -5,6 +5,7 @@ from fourfold.report.figure import Axis, Figure, Window
 from fourfold_app.plots.scales import Scale
 
 NARROWEST = 1e-9
+NEAR_EDGE = 0.015
 
 
 def _moved(shown: Axis, whole: Axis, start: float, end: float) -> Range:
@@ -24,3 +25,9 @@ def reframed(shown: Figure, whole: Figure, across: Range, up: Range) -> Window:
 def about(centre: float, factor: float) -> Range:
     """The shares that magnify by this factor and leave the centre where it is."""
     return centre * (1 - 1 / factor), centre + (1 - centre) / factor
+
+
+def between(one: float, other: float) -> Range:
+    """Of a frame that was drawn by hand. An end within a few pixels of the plot's edge is at the edge."""
+    low, high = sorted((one, other))
+    return 0 if low < NEAR_EDGE else low, 1 if high > 1 - NEAR_EDGE else high

@@ -136,6 +136,7 @@ QComboBox:focus {{ border-color: {accent}; }}
 QComboBox::drop-down {{ border: none; width: 22px; }}
 QComboBox::down-arrow {{ image: url("{pictures}/caret.svg"); width: 11px; height: 11px; }}
 QComboBox QAbstractItemView {{ background: {paper}; border: 1px solid {edge}; selection-background-color: {right}; }}
+QListWidget::item {{ padding: 2px 0; }}
 QCheckBox::indicator, QListView::indicator, QRadioButton::indicator {{ width: 13px; height: 13px;
     border: 1px solid {faint}; border-radius: 3px; background: {paper}; }}
 QRadioButton::indicator {{ border-radius: 7px; }}

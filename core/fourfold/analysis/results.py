@@ -99,6 +99,12 @@ class Results:
         return (condition[0].upper() + condition[1:], f"No {condition}") if condition else self.class_labels
 
     @property
+    def class_headings(self) -> tuple[str, str]:
+        """Over columns of counts, where a class called 1 or 0 would read as a count."""
+        positive, negative = (f"Actual {name}" if len(name) < 3 else name for name in self.class_names)
+        return positive, negative
+
+    @property
     def focus(self) -> Classifier:
         """The classifier that the window shows."""
         current = self.project.current

@@ -46,6 +46,8 @@ class Layer:
     part: Part | None = None
     """What the user can hide it as."""
     interval: str = ""
+    solid: bool = False
+    """Without the dashes of its colour."""
 
     @property
     def entry(self) -> str:

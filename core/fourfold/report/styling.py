@@ -49,6 +49,9 @@ def styled(figure: Figure, look: Look, zoomed: Window | None = None) -> Figure:
     layers = tuple(layer for layer in figure.layers if layer.part not in style.hidden)
     if "intervals" in style.hidden:
         layers = tuple(replace(layer, interval="") for layer in layers)
+    # Dashes tell classifiers apart, so one alone needs none.
+    if len({layer.colour for layer in layers if layer.kind == "line" and not isinstance(layer.colour, str)}) == 1:
+        layers = tuple(replace(layer, solid=not isinstance(layer.colour, str)) for layer in layers)
     caption = " ".join(text for part, text in figure.remarks if part not in style.hidden)
     caption = f"{figure.caption} {caption}".strip()
     return replace(

@@ -17,6 +17,7 @@ from fourfold_app.widgets.shield import shielded
 
 PLACES = {"tp": (0, 0), "fp": (0, 1), "fn": (1, 0), "tn": (1, 1)}
 TOTALS = {(0, 2): ("tp", "fp"), (1, 2): ("fn", "tn"), (2, 0): ("tp", "fn"), (2, 1): ("fp", "tn"), (2, 2): tuple(PLACES)}
+LONGEST_TOTAL = len("99,999,999")
 CENTRE, RIGHT = Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 
 
@@ -50,7 +51,7 @@ class Grid(QWidget):
         self.totals = {(r, c): ElidedLabel(alignment=RIGHT if c == 2 else CENTRE, tone="faint") for r, c in TOTALS}
         for heading in (*self._columns, *self._rows):
             heading.elision = Qt.TextElideMode.ElideRight
-        layout = QGridLayout(self)
+        self._layout = layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setHorizontalSpacing(4)
         layout.setVerticalSpacing(3)
@@ -70,7 +71,7 @@ class Grid(QWidget):
             layout.addWidget(cell, 2 + r, 2 + c)
         for (r, c), total in self.totals.items():
             layout.addWidget(total, 2 + r, 2 + c)
-        for c, share in enumerate((0, 15, 21, 21, 9)):
+        for c, share in enumerate((0, 16, 20, 20, 7)):
             layout.setColumnStretch(c, share)
         self._digits = 0
         self._fit(1)
@@ -83,6 +84,15 @@ class Grid(QWidget):
             font.setPointSizeF(font.pointSizeF() * max(min(self._scale, 9.5 / digits), 0.8))
             for cell in self.cells.values():
                 cell.setFont(font)
+
+    def _make_room_for_totals(self) -> None:
+        """A number is shown whole or not at all."""
+        beside = [total for (_, column), total in self.totals.items() if column == 2]
+        longest = max((total.text() for total in beside), key=len)
+        fits = len(longest) <= LONGEST_TOTAL
+        self._layout.setColumnMinimumWidth(4, self.fontMetrics().horizontalAdvance(longest) + 2 if fits else 0)
+        for total in () if fits else beside:
+            total.setText("")
 
     def show_counts(self, results: Results, known: Mapping[str, float]) -> None:
         across, down = axis_names(results.project)
@@ -98,6 +108,7 @@ class Grid(QWidget):
             self.totals[place].setText(
                 amount(sum(known[key] for key in keys)) if all(key in known for key in keys) else ""
             )
+        self._make_room_for_totals()
         self._fit(max(map(len, map(amount, known.values())), default=0))
 
 

@@ -27,7 +27,7 @@ class CutoffPage(Page):
         self.roc, self.recall, self.scores, self.metrics = (self.plot() for _ in range(4))
         self.roc.legend = self.recall.legend = False
         self.table = TableView(narrow=True)
-        top, bottom = shared({self.roc: 4, self.recall: 4, self.table: 5}), shared({self.scores: 1, self.metrics: 1})
+        top, bottom = shared({self.roc: 8, self.recall: 9, self.table: 12}), shared({self.scores: 1, self.metrics: 1})
         self.setLayout(column(shared({top: 6, bottom: 5}, across=False), margin=6))
 
     def refresh(self, analysis: Results) -> None:

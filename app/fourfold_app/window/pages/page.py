@@ -105,6 +105,12 @@ class Page(QWidget):
             self.document.step_cutoff(forward == project.options[project.current].lower if along_curve else forward)
 
 
+def _is_plot_and_narrow_table(blocks: list[Block]) -> bool:
+    return [type(block) for block in blocks] == [Figure, Table] and all(
+        len(block.columns) <= 3 for block in blocks if isinstance(block, Table)
+    )
+
+
 class BlocksPage(Page):
     """Views are reused, since building a plot costs far more than redrawing one."""
 
@@ -114,7 +120,7 @@ class BlocksPage(Page):
         super().__init__(document)
         self._blocks = blocks
         self.views: list[Any] = []
-        self._shape: list[type] = []
+        self._shape: tuple[list[type], bool] = [], False
         self._forests = False
         self._stack = column(spacing=8)
         self.setLayout(column(scrolled(holding(column(*[top] * bool(top), self._stack, STRETCH, margin=6)))))
@@ -122,8 +128,9 @@ class BlocksPage(Page):
     def refresh(self, analysis: Results) -> None:
         blocks = self._blocks(analysis)
         self._forests = any(isinstance(block, Figure) and block.rows for block in blocks)
-        if (shape := list(map(type, blocks))) != self._shape:
-            self._arrange(shape)
+        shape, abreast = list(map(type, blocks)), _is_plot_and_narrow_table(blocks)
+        if (shape, abreast) != self._shape:
+            self._arrange(shape, abreast)
         plots = shape.count(Figure)
         for view, block in zip(self.views, blocks, strict=False):
             view.show_block(block)
@@ -136,13 +143,13 @@ class BlocksPage(Page):
                     + 14 * min(labels, 14) * (labels > 3 or plots >= PLOTS_ACROSS)
                 )
 
-    def _arrange(self, shape: list[type]) -> None:
+    def _arrange(self, shape: list[type], abreast: bool) -> None:
         makers: dict[type, tuple[type, Callable[[], QWidget]]] = {
             Figure: (PlotView, self.plot),
             Table: (TableView, TableView),
             Note: (NoteView, NoteView),
         }
-        spare, self.views, self._shape = self.views, [], shape
+        spare, self.views, self._shape = self.views, [], (shape, abreast)
         while item := self._stack.takeAt(0):
             if old_line := item.layout():
                 # Left in the old line, a view would keep its old height in the new one.
@@ -154,7 +161,7 @@ class BlocksPage(Page):
             size = len(list(run))
             across = PLOTS_ACROSS if size % 2 and not self._forests else 2
             for position in range(size):
-                if kind is not Figure or position % across == 0:
+                if (kind is not Figure or position % across == 0) and not (abreast and self.views):
                     self._stack.addLayout(line := row(spacing=8))
                 view = (
                     next((spare.pop(at) for at, old in enumerate(spare) if isinstance(old, view_type)), None) or make()

@@ -9,7 +9,7 @@ from fourfold.sentences import percent
 
 
 def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
-    columns = ["Category", *results.class_names, f"Likelihood ratio ({percent(results.settings.level)} CI)"]
+    columns = ["Category", *results.class_headings, f"Likelihood ratio ({percent(results.settings.level)} CI)"]
     footer = "A result in a category multiplies the odds of being positive by its likelihood ratio."
     return [
         grid_table(overview.titled(results, "Categories", c), columns, lines, footer)

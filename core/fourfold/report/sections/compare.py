@@ -89,6 +89,12 @@ def _overlaps(results: Results) -> Table:
     return Table("Who tested positive", ("", *class_headings(results)), "lrr", rows)
 
 
+def spelled_out(results: Results) -> list[Classifier]:
+    """Those that a sentence has room for. Combinations come first, since they are what a study sets out to test."""
+    ranked = sorted(results.classifiers, key=lambda c: not (c.column and c.column.marker.model))
+    return sorted(ranked[:4], key=lambda c: c.index)
+
+
 def forests(results: Results) -> list[Figure]:
     classifiers, settings, figures = results.classifiers, results.settings, []
     with_auc = any(c.scored for c in classifiers) and not settings.no_reference

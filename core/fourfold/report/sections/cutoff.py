@@ -17,6 +17,7 @@ from fourfold.report.wording import display
 from fourfold.sentences import amount, listed, percent
 
 LISTED_TIES = 8
+UNDER_ITS_RATE = "\u2003corrected"
 
 
 def _capacity(request: Request) -> str:
@@ -80,7 +81,7 @@ def cutoff_table(results: Results, c: Classifier) -> Table:
     column, items, corrected = c.scored, [value(c)], corrected_rates(c)
     for side, key in enumerate(metrics.rate_keys(c.settings)):
         apparent = metrics.measure(c, key)
-        items += [apparent._replace(name=f"{apparent.name}, apparent"), corrected[side]] if corrected else [apparent]
+        items += [apparent, corrected[side]._replace(name=UNDER_ITS_RATE)] if corrected else [apparent]
     if prevalence := column.cutoff.request.prevalence if not c.settings.no_reference else None:
         _, ppv, _, npv = at_prevalence(c, prevalence)
         items += [each._replace(name=each.name[:3] + display.at_prevalence(prevalence)) for each in (ppv, npv)]

@@ -10,14 +10,13 @@ from fourfold.analysis.measure import Lines, Measure
 from fourfold.analysis.results import Results
 from fourfold.report.blocks import Block, Table, grid_table, under_headings
 from fourfold.report.figure import Figure, Layer, band, diagonal
-from fourfold.report.sections import overview
+from fourfold.report.sections import compare, overview
 from fourfold.report.sections.roc import roc_axes
 from fourfold.report.wording import display
 from fourfold.sentences import counted, listed
 
 LISTED = ("auc", "average_precision", "sensitivity", "specificity", "accuracy", "ppv", "npv", "f1")
 SHORT_NAMES = {"ppv": "PPV", "npv": "NPV", "average_precision": "AP", "f1": "F1"}
-SPELLED_OUT = 3
 
 
 def _spread(mean: Measure, deviation: Measure) -> str:
@@ -57,7 +56,7 @@ def finding(results: Results) -> str:
     if not (folded := folds.with_folds(results)) or not folded.folds:
         return ""
     phrases = []
-    for c in folded.classifiers[:SPELLED_OUT]:
+    for c in compare.spelled_out(folded):
         for key in ("auc",) if "auc" in folds.keys_of(c) else metrics.rate_keys(c.settings):
             if found := folds.mean_and_spread(c, key):
                 name = display.lowered(found[0].name.partition(",")[0]) + f" of {c.name}" * (

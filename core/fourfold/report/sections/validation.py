@@ -10,13 +10,12 @@ from fourfold.analysis.validation import side_by_side
 from fourfold.project.origin import COHORTS
 from fourfold.report.blocks import Block, Note, Row, Table, grid_table, under_headings
 from fourfold.report.figure import Colour, Figure, Layer, diagonal
-from fourfold.report.sections import cutoff, overview
+from fourfold.report.sections import compare, cutoff, overview
 from fourfold.report.sections.roc import curve_layer, roc_axes
 from fourfold.report.sections.rows import whole_extent
 from fourfold.report.wording import display
 from fourfold.sentences import listed, percent
 
-SPELLED_OUT = 3
 TITLE = "Development and validation"
 BRIEF, SIZES = ("auc",), ("", *metrics.MARGINS)
 
@@ -58,7 +57,7 @@ def finding(results: Results) -> str:
     if not (development := results.development) or not development.sample:
         return ""
     phrases = []
-    for c in development.classifiers[:SPELLED_OUT]:
+    for c in compare.spelled_out(development):
         keys = ("auc",) if c.scored and not c.settings.no_reference else metrics.rate_keys(c.settings)
         for each in (metrics.measure(c, key) for key in keys):
             whose = f" of {c.name}" * (len(development.classifiers) > 1)

@@ -27,7 +27,7 @@ def ranges(column: Scored) -> tuple[str, str, str]:
 
 def _table(results: Results, c: Classifier, title: str, first: list[str], lines: Lines, footer: str) -> Table:
     level, prevalence = percent(c.settings.level), c.settings.prevalence
-    columns = [*first, *results.class_names, "Share", f"Likelihood ratio ({level} CI)", "Post-test probability"]
+    columns = [*first, *results.class_headings, "Share", f"Likelihood ratio ({level} CI)", "Post-test probability"]
     at = display.at_prevalence(prevalence) or " at the sample's prevalence"
     return grid_table(
         overview.titled(results, title, c), columns, lines, f"Shares and probabilities are{at}. {footer}".strip()
@@ -53,7 +53,7 @@ def _zones(results: Results, c: Classifier) -> Table:
 def _quartiles(results: Results, c: Classifier) -> Table:
     assert c.scored
     spelled, rows = c.scored.marker.spelled, []
-    for name, (_, measures) in zip(results.class_names, zones.quartile_lines(c), strict=True):
+    for name, (_, measures) in zip(results.class_headings, zones.quartile_lines(c), strict=True):
         values = [each.result.value or 0 for each in measures]
         rows.append(
             Row((name, *(own if (own := spelled(x)).startswith('"') else spelled(float(f"{x:.6g}")) for x in values)))
