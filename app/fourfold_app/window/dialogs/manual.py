@@ -11,8 +11,11 @@ from fourfold_app.widgets.layouts import column, row
 from fourfold_app.widgets.shield import shielded
 
 PAGES = {
-    "window.md": "Using the window",
-    "counts.md": "Typed counts",
+    "window.md": "The window",
+    "counts.md": "Counts and published results",
+    "study.md": "A diagnostic study",
+    "models.md": "A model's predictions",
+    "reports.md": "Figures and reports",
     "data-files.md": "Data files",
     "methods.md": "Metrics and methods",
     "coverage.md": "Coverage",
@@ -47,7 +50,7 @@ class ManualDialog(Dialog):
         self.contents, self.browser = QListWidget(), _Browser(openLinks=False)
         self.contents.setAccessibleName("Pages")
         self.contents.addItems(list(PAGES.values()))
-        self.contents.setFixedWidth(190)
+        self.contents.setFixedWidth(220)
         self.contents.currentRowChanged.connect(lambda at: self._show(list(PAGES)[at]))
         self.browser.anchorClicked.connect(self._follow)
         self.browser.document().setDocumentMargin(14)
