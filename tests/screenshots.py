@@ -32,9 +32,7 @@ def validated_panel():
     names = {"a": "glucose", "b": "insulin", "c": "BMI", "y": "diabetes", "part": "cohort"}
     table = pd.read_csv(RUNS / "cohort.csv").rename(columns=names)
     markers = {"score": "glucose insulin BMI", "combine": "panel=glucose+insulin+BMI"}
-    return replace(
-        _project(table, "simulated.csv", truth="diabetes", validate="cohort=validation", **markers), current=3
-    )
+    return replace(_project(table, "simulated.csv", truth="diabetes", validate="cohort=validation", **markers), focus=3)
 
 
 def rare_positives():
