@@ -3,7 +3,9 @@
 import csv
 import io
 import math
+import random
 import zipfile
+from itertools import accumulate
 
 import numpy as np
 import openpyxl
@@ -12,6 +14,9 @@ import pytest
 
 from fourfold import InputError
 from fourfold.project.origin import Layout
+from fourfold.reading.formats import open_frame
+from fourfold.reading.source import DataFile
+from fourfold.reading.text_file import text_blocks
 from support import DATA, classes, groups_of, project_of, read, rows_of, sample_of
 
 
@@ -258,3 +263,22 @@ def test_thousands_of_columns():
     names = ["truth", *(f"gene{n}" for n in range(20_000))]
     text = "\n".join([",".join(names), *(",".join([str(r % 2), *[f"{r}.5"] * 20_000]) for r in range(4))])
     assert classes(read(text, scores=("gene19999",))) == ([1.5, 3.5], [0.5, 2.5])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_blocks_of_text_are_whole_rows_however_the_bytes_fall(seed):
+    pick = random.Random(seed)
+    cells = ["1", "abc", "é", "東京", '"two\nlines"', '"a ""quote"""', "", "x" * 40]
+    rows = [",".join(pick.choices(cells, [9, 9, 1, 1, 1, 1, 1, 1], k=3)) + "\n" for _ in range(200)]
+    encoding = pick.choice(["utf-8", "utf-8-sig", "utf-16"])
+    content = "".join(rows).replace("\n", pick.choice(["\n", "\r\n", "\r"])).encode(encoding)
+    blocks = list(text_blocks(DataFile("a.csv", content=content), encoding, pick.randint(5, 90)))
+    assert b"".join(blocks).decode() == "".join(rows) and len(blocks) > 10
+    assert set(accumulate(map(len, blocks))) <= set(accumulate(len(row.encode()) for row in rows))
+
+
+def test_longer_labels_far_down_a_column_of_letters_keep_their_spelling(tmp_path, monkeypatch):
+    monkeypatch.setattr("fourfold.reading.text.BLOCK_SIZE", 500)
+    sites = ["A", "B"] * 2000 + ["NA", "A"] * 200 + ["é", "AB", ""] * 200 + ["B"] * 2000
+    (path := tmp_path / "sites.csv").write_text("site,n\n" + "".join(f"{site},1\n" for site in sites), encoding="utf-8")
+    assert open_frame(DataFile.at(path)).cells("site").texts(range(len(sites))) == sites

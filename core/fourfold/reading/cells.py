@@ -75,6 +75,16 @@ class Cells:
         return Cells(len(codes), None, codes, words)
 
     @staticmethod
+    def of_letters(letters: Any) -> "Cells":
+        """From Arrow's texts of one byte each."""
+        values = np.frombuffer(letters.combine_chunks().buffers()[1], np.uint8, len(letters))
+        present, codes = np.flatnonzero(np.bincount(values)), np.zeros(256, np.int8)
+        # As in any other column, the words are in the order in which they first come.
+        present = present[np.argsort([np.argmax(values == own) for own in present])]
+        codes[present] = np.arange(len(present))
+        return Cells(len(values), None, codes.take(values), pa.array(map(chr, present), TEXT))
+
+    @staticmethod
     def of_number_texts(texts: Any) -> "Cells":
         """From texts that are meant as numbers."""
         shown = marks_shown(texts[:200].drop_null().to_pylist())

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -22,12 +21,15 @@ from fourfold.reading.frame import FileFrame, Piece, Wanted, head_size, refuse_t
 from fourfold.reading.outline import LAST_ROWS, Rows, find_outline, is_blank, skipped_notice
 from fourfold.reading.source import DataFile
 from fourfold.reading.spelling import is_missing, marks_shown
-from fourfold.reading.text_file import LONGEST_LINE, find_encoding, text_blocks
+from fourfold.reading.text_file import LONGEST_LINE, end_of_rows, find_encoding, first_text, text_blocks
 from fourfold.sentences import counted
 
 BLOCK_SIZE = 1 << 20
+CLOSING_LINES = 500
 NATIVE_MISSING = ["", "NA", "N/A", "NaN", "nan", "#N/A", "NULL", "null"]
 LABELS = pa.dictionary(pa.int32(), pa.string())
+# Labels such as 0 and 1, which need no hashing to be told apart.
+LETTER = pa.binary(1)
 
 
 def _separator(lines: list[str]) -> str:
@@ -66,8 +68,7 @@ class TextFrame(FileFrame):
 
     def __init__(self, file: DataFile, asked: Layout) -> None:
         encoding, notices = find_encoding(file, asked.encoding)
-        with closing(text_blocks(file, encoding, LONGEST_LINE)) as blocks:  # type: ignore[type-var]
-            lines = list(io.StringIO(next(blocks, "")))
+        lines = list(io.StringIO(first_text(file, encoding, 2 * LONGEST_LINE)))
         declared = re.match(r'"?sep=(.)', lines[0], re.IGNORECASE) if lines else None
         # NumPy writes its header as a comment.
         lines[:1] = ["\n" if declared else re.sub(r"^# (?=\w)", "", line) for line in lines[:1]]
@@ -98,37 +99,42 @@ class TextFrame(FileFrame):
         """A column that has shown a decimal point, or nothing but whole numbers, can be parsed as it is read."""
         head = self.head(name)
         if not numeric:
-            return LABELS
+            return LETTER if all(len(text.encode()) == 1 for text in head) else LABELS
         if marks_shown(head) == {"."}:
             return pa.float64()
         return pa.int64() if all(text.lstrip("-").isdecimal() or is_missing(text) for text in head) else TEXT
 
     def _arrow_table(self, block: bytes, types: Mapping[str, Any]) -> Any:
         """None if a row has too few or too many fields, or a cell is not of its type."""
+        # Looking for what cannot be there would take a quarter of the time.
+        quote = b'"' in block and '"'
+        missing = NATIVE_MISSING if b"N" in block or b"n" in block else [""]
         try:
-            return pyarrow.csv.read_csv(
+            table = pyarrow.csv.read_csv(
                 pa.BufferReader(block),
                 pyarrow.csv.ReadOptions(use_threads=False, column_names=self.names, block_size=len(block) + 1),
-                pyarrow.csv.ParseOptions(delimiter=self.found.separator, ignore_empty_lines=False),
+                pyarrow.csv.ParseOptions(delimiter=self.found.separator, quote_char=quote, ignore_empty_lines=False),
                 pyarrow.csv.ConvertOptions(
-                    column_types=types, include_columns=list(types), null_values=NATIVE_MISSING, check_utf8=False
+                    column_types=types, include_columns=list(types), null_values=missing, check_utf8=False
                 ),
             )
         except pa.ArrowInvalid:
             return None
+        # Among labels NA is a word, which Arrow does not keep in a column of letters.
+        return None if any(own.type == LETTER and own.null_count for own in table.columns) else table
 
     @staticmethod
     def _as_cells(values: Any, numeric: bool) -> Cells:
         if not numeric:
-            return Cells.of_texts(values)
+            return Cells.of_letters(values) if values.type == LETTER else Cells.of_texts(values)
         if values.type == TEXT:
             return Cells.of_number_texts(values)
         marks = frozenset(".") if values.type == pa.float64() else frozenset()
         return Cells(len(values), as_numpy(values).astype(float, copy=False), marks=marks, respelled=True)
 
-    def _parsed(self, text: str, wanted: Wanted, types: Mapping[str, Any]) -> dict[str, Cells] | None:
+    def _parsed(self, block: bytes, wanted: Wanted, types: Mapping[str, Any]) -> dict[str, Cells] | None:
         """None if any row needs a closer look."""
-        block, separator = text.encode(), self.found.separator.encode()
+        separator = self.found.separator.encode()
         quoted = b'"' in block
         if (
             self._header_line in block
@@ -137,6 +143,8 @@ class TextFrame(FileFrame):
         ):
             return None
         table = self._arrow_table(block, types)
+        if table is None and LETTER in types.values():
+            table = self._arrow_table(block, {name: LABELS if own == LETTER else own for name, own in types.items()})
         if table is None:
             table = self._arrow_table(block, {name: TEXT if numeric else LABELS for name, numeric in wanted.items()})
         # Arrow lets an unclosed quotation mark swallow the rows after it.
@@ -177,22 +185,31 @@ class TextFrame(FileFrame):
                 raise self._ragged(own, row)
         return rows, number + 1
 
-    def _blocks(self, progress: Progress) -> Iterator[tuple[str, bool]]:
+    def _blocks(self, progress: Progress) -> Iterator[tuple[bytes, bool]]:
         """Each with whether it is the last."""
         # Each column of each block has a cost, so a wide file is read in larger ones.
         size = BLOCK_SIZE * min(len(self.names) // 250 + 1, 64)
         blocks = text_blocks(self.file, self.found.encoding, size, progress)
+        # The rows around the header and the last ones are always checked row by row, so their blocks are kept short.
         block = next(blocks)
+        opening = end_of_rows(block.removesuffix(block.split(b"\n", self._outline.first_row)[-1]))
+        if block.count(b"\n", opening) > CLOSING_LINES:
+            yield block[:opening], False
+            block = block[opening:]
         for following in blocks:
             yield block, False
             block = following
-        yield block, True
+        filled = block.rstrip(b'\n \t"' + self.found.separator.encode())
+        body, *closing = filled.rsplit(b"\n", CLOSING_LINES)
+        end = end_of_rows(body) if len(closing) == CLOSING_LINES else 0
+        yield from [(block[:end], False)] if end else []
+        yield block[end:], True
 
     def _pieces(self, wanted: Wanted, progress: Progress) -> Iterator[Piece]:
         self._refuse_too_long(progress)
         types = {name: self._arrow_type(name, numeric) for name, numeric in wanted.items()}
 
-        def parse(block: tuple[str, bool]) -> tuple[str, bool, dict[str, Cells] | None]:
+        def parse(block: tuple[bytes, bool]) -> tuple[bytes, bool, dict[str, Cells] | None]:
             text, at_end = block
             return text, at_end, None if at_end else self._parsed(text, wanted, types)
 
@@ -202,7 +219,7 @@ class TextFrame(FileFrame):
             if columns and self._outline.first_row <= first and first + count <= last:
                 yield np.arange(first, first := first + count, dtype=np.uint32), columns
                 continue
-            rows, first = self._checked(text, first, at_end)
+            rows, first = self._checked(text.decode(), first, at_end)
             columns = {}
             for name, numeric in wanted.items():
                 position = self._positions[name]

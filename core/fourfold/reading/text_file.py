@@ -1,8 +1,11 @@
 """The text of a file, in blocks of whole rows."""
 
+import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import BinaryIO
 
 import chardet
 
@@ -11,6 +14,7 @@ from fourfold.parallel import Progress, unwatched
 from fourfold.reading.source import DataFile
 
 LONGEST_LINE = 1 << 20
+LINES_IN_A_CELL = 1000
 EVIDENCE = 1 << 18
 TOLD_APART = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _ENCODING = Remedy("Choose the encoding", "encoding")
@@ -66,32 +70,54 @@ def find_encoding(file: DataFile, asked: str) -> tuple[str, list[str]]:
     return encoding, [f'The text is read as {encoding}, which gives "{_word_at(text, accent.start())}".']
 
 
-def text_blocks(file: DataFile, encoding: str, size: int, progress: Progress = unwatched) -> Iterator[str]:
-    """Each ends with a line, outside any quotation marks. The last is never a short one, unless it is the only one."""
-    whole = max(file.stamp()[0], 1)
+def _utf8_chunks(binary: BinaryIO, encoding: str, size: int) -> Iterator[bytes]:
+    """With a line feed at the end of each line. Plain ASCII in UTF-8 is passed on as it is, undecoded."""
+    is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
+    decoder = codecs.getincrementaldecoder("utf-8-sig" if is_utf8 else encoding)()
+    lines, is_settled = io.IncrementalNewlineDecoder(decoder, translate=True), False
+    while chunk := binary.read(size):
+        if is_utf8 and is_settled and chunk.isascii() and b"\r" not in chunk:
+            yield chunk
+        else:
+            yield lines.decode(chunk).encode()
+            is_settled = lines.getstate() == (b"", 0)
+    yield lines.decode(b"", final=True).encode()
+
+
+def end_of_rows(block: bytes) -> int:
+    """After the last line that ends outside quotation marks. If none near the end does, a stray mark is to blame."""
+    end = last = block.rfind(b"\n") + 1
+    marks = block.count(b'"', 0, end) if b'"' in block else 0
+    for _ in range(LINES_IN_A_CELL):
+        if marks % 2 == 0:
+            return end
+        start = block.rfind(b"\n", 0, end - 1) + 1
+        marks, end = marks - block.count(b'"', start, end), start
+    return last
+
+
+def text_blocks(file: DataFile, encoding: str, size: int, progress: Progress = unwatched) -> Generator[bytes]:
+    """In UTF-8. Each ends with a line, outside any quotation marks, and none is short unless it is the only one."""
+    whole, block, rest = max(file.stamp()[0], 1), b"", b""
     with file.open() as packed, file.unpacked(packed) as binary:
-        stream = io.TextIOWrapper(binary, "utf-8-sig" if re.fullmatch("(?i)utf[-_]?8", encoding) else encoding)
-
-        def read() -> str:
-            lines = [stream.read(size), stream.readline(LONGEST_LINE)]
-            if len(lines[1]) == LONGEST_LINE:
-                raise InputError(f"A line of {file.name} is over {LONGEST_LINE:,} characters long, which is the limit.")
-            marks = sum(line.count('"') for line in lines if '"' in line)
-            while marks % 2 and len(lines) < 1000 and lines[-1]:
-                lines.append(stream.readline(LONGEST_LINE))
-                marks += lines[-1].count('"')
-            progress(packed.tell() / whole)
-            return "".join(lines)
-
         try:
-            block = read()
-            while block:
-                following = read()
-                if len(following) < size:
-                    block, following = block + following, ""
-                if "\0" in block:
+            for chunk in _utf8_chunks(binary, encoding, size):
+                if b"\0" in chunk:
                     raise InputError(f"{file.name} is damaged or is not a table: it has zero bytes among its text.")
-                yield block
-                block = following
+                progress(packed.tell() / whole)
+                rest += chunk
+                if (end := end_of_rows(rest)) >= size / 2:
+                    yield from [block] if block else []
+                    block, rest = rest[:end], rest[end:]
+                if len(rest) - rest.rfind(b"\n") > LONGEST_LINE:
+                    raise InputError(f"A line of {file.name} is over {LONGEST_LINE:,} bytes long, which is the limit.")
         except UnicodeError as error:
             raise InputError(f"{file.name} cannot all be read as {encoding}.", remedies=[_ENCODING]) from error
+    if block or rest:
+        yield block + rest
+
+
+def first_text(file: DataFile, encoding: str, size: int) -> str:
+    """Whole lines from the start, and all of a file whose text is under this size."""
+    with closing(text_blocks(file, encoding, size)) as blocks:
+        return next(blocks, b"").decode()

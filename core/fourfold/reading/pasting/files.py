@@ -3,7 +3,7 @@
 from fourfold.errors import InputError
 from fourfold.reading.pasting.lines import MOST_CHARACTERS
 from fourfold.reading.source import DataFile
-from fourfold.reading.text_file import find_encoding, text_blocks
+from fourfold.reading.text_file import find_encoding, first_text
 
 
 def text_of(file: DataFile) -> str:
@@ -16,4 +16,4 @@ def text_of(file: DataFile) -> str:
         from fourfold.reading.workbook import sheet_text
 
         return sheet_text(file)
-    return next(text_blocks(file, find_encoding(file, "")[0], MOST_CHARACTERS + 1), "")
+    return first_text(file, find_encoding(file, "")[0], 8 * MOST_CHARACTERS + 8)
