@@ -172,3 +172,13 @@ def test_a_missing_system_library_is_named(command, monkeypatch):
     monkeypatch.setattr("PySide6.QtWidgets.QApplication.instance", lambda: None)
     monkeypatch.setattr("fourfold_app.startup._check_display", lacking)
     assert "apt install libxcb-cursor0" in command().err
+
+
+def test_sections_that_are_left_out_are_not_worked_out_unless_they_are_needed(command, monkeypatch):
+    arguments = "report", DATA / "runs" / "cohort.csv", "--truth=y", "--score=a", "--score=b", "--omit=compare"
+    assert command(*arguments, "--csv=-").value("auc_difference")
+    assert command(*arguments, "--require=auc_difference>-1").status == 0
+    whole = command(*arguments, "--require=auc>0").out
+    monkeypatch.setattr("fourfold.analysis.curves.paired_areas", None)
+    printed = command(*arguments).out
+    assert "Differences in" not in printed and printed.partition("\nMetrics\n")[2][:3000] in whole

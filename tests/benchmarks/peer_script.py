@@ -1,13 +1,13 @@
-"""What a data scientist writes today: curve, AUC, average precision and the table at Youden's cut-off. No intervals."""
+"""The fastest script that a user could write: AUC, average precision and the table at 0.5. No intervals."""
 
 import sys
 
-import pandas as pd
-from sklearn import metrics
+import polars as pl
+from rapidstats import metrics
 
-frame = pd.read_csv(sys.argv[1], usecols=["label", "model_0", "model_1"])
+frame = pl.read_csv(sys.argv[1], columns=["label", "model_0", "model_1"])
+truth = frame["label"].cast(pl.Boolean)
 for model in ("model_0", "model_1"):
-    fpr, tpr, thresholds = metrics.roc_curve(frame["label"], frame[model])
-    precision = metrics.average_precision_score(frame["label"], frame[model])
-    called = frame[model] >= thresholds[(tpr - fpr).argmax()]
-    print(metrics.auc(fpr, tpr), precision, metrics.confusion_matrix(frame["label"], called)[1, 1])
+    scores = frame[model]
+    table = metrics.confusion_matrix(truth, scores >= 0.5)
+    print(metrics.roc_auc(truth, scores), metrics.average_precision(truth, scores), table.tp)

@@ -2,6 +2,7 @@
 
 import codecs
 import sys
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -82,6 +83,12 @@ def _project(command: str, file: Path | None, given: Given) -> Project:
     return with_options(TYPED[command](given, file), given)
 
 
+def _unread(project: Project, outputs: Collection[str]) -> tuple[str, ...]:
+    """The sections that are left out, unless some output, requirement or other section may draw on their figures."""
+    documents_only = all(name in FORMATS and not FORMATS[name].listed for name in outputs)
+    return project.report.omitted if documents_only and not (project.requirements or project.design.validation) else ()
+
+
 def _execute(command: str, file: Path | None, given: Given) -> int:
     """The exit code."""
     refuse_repeats(given, options_of(command))
@@ -93,7 +100,7 @@ def _execute(command: str, file: Path | None, given: Given) -> int:
         # Only a project may be saved over the file that it was read from.
         if file and not (name == "save" and command == "report"):
             refuse_same(path, file)
-    results = finish(project)
+    results = finish(project, skipped=_unread(project, targets))
     verdicts = judged_in_full(results)
     for notice in notices(results, ()):
         if notice.option:

@@ -169,7 +169,8 @@ def _column(results: Results, index: int, requests: Requests, call: str) -> Scor
     column = _in_parts(results, index, Scored(marker, curve, cutoff, chosen_on=chosen_on), requests)
     if marker.predicted or settings.no_reference:
         return column
-    slow = _estimates(column, own, settings, requests, options.probabilities and column.in_unit_range)
+    calibrated = options.probabilities and column.in_unit_range and "probabilities" not in results.skipped
+    slow = _estimates(column, own, settings, requests, calibrated)
     if settings.resamples and not curve.shortage:
         slow |= _replicates(column, own, settings, requests)
     return _with_zones(results, index, replace(column, **slow), requests)
@@ -283,7 +284,7 @@ def _evaluated(results: Results, requests: Requests) -> Results:
         results = replace(results, classifiers=())
     if (sample := results.sample) and (columns := [c.column for c in results.classifiers if c.column]):
         results = _with_group_contrasts(results, requests)
-        if len(columns) > 1:
+        if len(columns) > 1 and "compare" not in results.skipped:
             results = _compared(results, sample, columns, requests)
         requests.forget_unused(bulky=("joint calls", "curve", "groups", "group curves"))
     return results if results.problem else replace(results, pending=requests.pending)
@@ -321,7 +322,7 @@ def _with_folds(results: Results, requests: Requests) -> Results:
     return replace(cohorts[0], development=cohorts[1] if results.development else None)
 
 
-def _of_file(project: Project, store: Store) -> Results:
+def _of_file(project: Project, store: Store, skipped: tuple[str, ...]) -> Results:
     if not (frame := project.frame):
         return Results(project)
     # Imported here, since typed counts should not wait for Arrow to load.
@@ -341,7 +342,7 @@ def _of_file(project: Project, store: Store) -> Results:
     )
     if found is None:
         return Results(project, pending=requests.pending)
-    results = Results(project, problem=found.problem, sample=found.sample, labels=found.labels)
+    results = Results(project, problem=found.problem, sample=found.sample, labels=found.labels, skipped=skipped)
     if not found.sample:
         return results
     if found.sample.development:
@@ -354,16 +355,18 @@ def _of_file(project: Project, store: Store) -> Results:
     return _evaluated(results, requests)
 
 
-def analyse(project: Project, store: Store) -> Results:
+def analyse(project: Project, store: Store, skipped: tuple[str, ...] = ()) -> Results:
     if project.source == "counts":
         return of_counts(project, store)
-    return _of_ratings(project, store) if project.source == "ratings" else _of_file(project, store)
+    return _of_ratings(project, store) if project.source == "ratings" else _of_file(project, store, skipped)
 
 
-def finish(project: Project, store: Store | None = None, progress: Progress = unwatched) -> Results:
+def finish(
+    project: Project, store: Store | None = None, progress: Progress = unwatched, skipped: tuple[str, ...] = ()
+) -> Results:
     """The complete analysis, or the reason that there can be none."""
     store = store or Store()
-    while (results := analyse(project, store)).pending:
+    while (results := analyse(project, store, skipped)).pending:
         for done, task in enumerate(results.pending):
             task.run(lambda part: progress((done + part) / len(results.pending)))  # noqa: B023
             progress((done + 1) / len(results.pending))

@@ -54,6 +54,9 @@ class Results:
     labels: "dict[str, tuple[Labels, Roles]]" = field(default_factory=dict, repr=False)
     """Of the truth and of each column of calls, with the roles known so far."""
 
+    skipped: tuple[str, ...] = ()
+    """Topics that nobody will read, whose slow figures are not worked out."""
+
     @property
     def settings(self) -> Settings:
         return self.project.settings

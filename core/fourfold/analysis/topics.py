@@ -47,7 +47,9 @@ TOPICS = {
     "formulas": Topic(lambda r: any(map(formulas.model_of, r.classifiers)), formulas.measures),
     "validation": Topic(lambda r: r.development, validation.measures),
     "folds": Topic(lambda r: r.project.source == "file" and r.project.design.fold, folds.measures),
-    "compare": Topic(lambda r: len(r.classifiers) > 1 and not r.of_studies, comparison.measures),
+    "compare": Topic(
+        lambda r: len(r.classifiers) > 1 and not r.of_studies and "compare" not in r.skipped, comparison.measures
+    ),
     "subgroups": Topic(lambda r: r.project.source == "file" and r.project.design.groupings, subgroups.measures),
     "probabilities": Topic(probabilities.calibrated, probabilities.measures),
     "population": Topic(lambda r: not r.settings.no_reference and not r.of_studies, population.measures),

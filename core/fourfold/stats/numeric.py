@@ -5,6 +5,7 @@ from collections.abc import Callable
 from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fourfold.parallel import BLOCK
 from fourfold.stats.result import Floats, Numbers
@@ -47,3 +48,28 @@ def selected(mask: Numbers, values: Numbers) -> Floats:
         chosen[filled : filled + len(part)] = part
         filled += len(part)
     return chosen
+
+
+def sorting_order(values: Floats) -> NDArray[np.int64]:
+    """As `np.argsort`, for doubles with no NaN, and several times as fast on millions.
+
+    Sorting whole numbers is far quicker, so each value's leading bits are sorted with its position in the bits after.
+    """
+    bits, keys = np.ascontiguousarray(values, float).view(np.int64), np.empty(len(values), np.int64)
+    position_bits = (1 << len(values).bit_length()) - 1
+    for start in range(0, len(values), BLOCK):
+        own = bits[start : start + BLOCK]
+        # A negative double's other bits rise as it falls.
+        ascending = own ^ ((own >> 63) & np.iinfo(np.int64).max)
+        keys[start : start + BLOCK] = (ascending & ~position_bits) | np.arange(start, start + len(own))
+    keys.sort()
+    shares_leading_bits = np.zeros(len(values) + 1, bool)
+    for start in range(0, len(values), BLOCK):
+        own = keys[start : start + BLOCK + 1]
+        shares_leading_bits[start + 1 : start + len(own)] = (own[1:] ^ own[:-1]).view(np.uint64) <= position_bits
+    keys &= position_bits
+    unsettled = np.flatnonzero(shares_leading_bits[1:] | shares_leading_bits[:-1])
+    close = values[keys[unsettled]]
+    if (close[1:] < close[:-1]).any():
+        keys[unsettled] = keys[unsettled][np.argsort(close)]
+    return keys

@@ -81,7 +81,7 @@ class Grid(QWidget):
         if (digits := max(digits, 5)) != self._digits:
             self._digits, font = digits, self.font()
             font.setWeight(QFont.Weight.DemiBold)
-            font.setPointSizeF(font.pointSizeF() * max(min(self._scale, 9.5 / digits), 0.8))
+            font.setPointSizeF(font.pointSizeF() * max(min(self._scale, 8.4 / digits), 0.75))
             for cell in self.cells.values():
                 cell.setFont(font)
 

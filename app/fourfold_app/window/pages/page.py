@@ -166,7 +166,7 @@ class BlocksPage(Page):
                 view = (
                     next((spare.pop(at) for at, old in enumerate(spare) if isinstance(old, view_type)), None) or make()
                 )
-                line.addWidget(view, 1)
+                line.addWidget(view, 3 if kind is Table else 2)
                 view.show()
                 self.views.append(view)
         for view in spare:

@@ -33,7 +33,8 @@ def number(value: float, style: Style, extra: int = 0) -> str:
         text = f"{value:.{3 + extra}f}"
     else:
         text = exact(value) if style == "score" else amount(value)
-    return text.replace("-", "−", 1) if value < 0 else text
+    # What rounds to zero has no sign.
+    return text.replace("-", "−" * bool(text.strip("-0.%")), 1) if text.startswith("-") else text
 
 
 def _extra_decimals(result: Result, style: Style) -> int:

@@ -14,6 +14,7 @@ from fourfold.report.sections import cutoff
 from fourfold.report.wording import display
 from fourfold.report.wording.design_methods import say_decisions, say_dependence, say_rows
 from fourfold.report.wording.paragraph import Paragraph
+from fourfold.report.wording.summary import compares_in_summary
 from fourfold.sentences import listed, percent
 from fourfold.version import __version__
 
@@ -198,8 +199,7 @@ class _Paragraph(Paragraph):
         count, groups = len(results.classifiers), max((len(each.names) for each in results.groups), default=0)
         curves = any(c.scored for c in results.classifiers) and not self.settings.no_reference
         by_own = self.settings.auc_interval == "wilson"
-        # The summary compares two classifiers, whatever the sections.
-        count *= "compare" in self.sections or count == 2
+        count *= "compare" in self.sections or compares_in_summary(self.results)
         if results.areas is not None and count:
             terms = ranking_terms(results).items()
             names = ["AUC"] * by_own + [name for key, (name, _) in terms if self.complete or is_asked_for(results, key)]

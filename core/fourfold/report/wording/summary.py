@@ -113,6 +113,10 @@ def _finding(results: Results, c: Classifier) -> str:
     return text
 
 
+def compares_in_summary(results: Results) -> bool:
+    return len(results.classifiers) == 2 and "compare" not in results.project.report.omitted
+
+
 def summary(results: Results) -> str:
     classifiers, settings = results.classifiers, results.settings
     if results.of_studies:
@@ -136,7 +140,7 @@ def summary(results: Results) -> str:
         paragraphs.append(
             f"Across {len(classifiers)} classifiers, {display.lowered(ranked[0].name)} ran from {' to '.join(ends)}."
         )
-    if len(classifiers) == 2 and (found := main_contrasts(results)):
+    if compares_in_summary(results) and (found := main_contrasts(results)):
         paragraphs.append(pair_sentence((classifiers[0].name, classifiers[1].name), found))
     paragraphs += filter(
         None, (validation.finding(results), folds.finding(results), subgroups.leading_finding(results))

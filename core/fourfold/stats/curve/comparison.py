@@ -12,7 +12,7 @@ from fourfold.stats.curve.auc import auc_share
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.curve.differences import Difference, share_difference, untested
 from fourfold.stats.dependence.clusters import Clusters
-from fourfold.stats.numeric import critical_z, two_sided_p
+from fourfold.stats.numeric import critical_z, sorting_order, two_sided_p
 from fourfold.stats.result import Classes, Floats, Numbers, Result, estimate, undefined
 from fourfold.stats.table.proportions import Share
 
@@ -56,7 +56,7 @@ class Agreement(NamedTuple):
 
 def _centred_placements(curve: Curve, scores: Floats, side: int, weights: Floats | None) -> Floats:
     """Each row's placement value less the AUC, times the root of its frequency. It is written over `scores`."""
-    order, out = np.argsort(scores), scores
+    order, out = sorting_order(scores), scores
     if weights is None:
         waiting = order[:: -curve.sign]
         for placement, subjects in curve.steps.placements(side):

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from fourfold.stats.numeric import expit
+from fourfold.stats.numeric import expit, sorting_order
 from fourfold.stats.result import Floats, Numbers
 
 
@@ -22,7 +22,7 @@ class SortedScores:
         if weights is None:
             scores.sort()
             return SortedScores(scores)
-        order = np.argsort(scores)
+        order = sorting_order(scores)
         order = order[weights[order] > 0]
         return SortedScores(scores[order], np.concatenate([[0], np.cumsum(weights[order])]))
 
