@@ -8,4 +8,4 @@ import mslex
 
 def arguments_of(line):
     """Without the program's name."""
-    return (mslex if sys.platform == "win32" else shlex).split(line)[1:]
+    return (mslex.split(line, check=False) if sys.platform == "win32" else shlex.split(line))[1:]

@@ -1,5 +1,6 @@
 """Numbers and lists inside sentences."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 
@@ -30,3 +31,9 @@ def exact(value: float) -> str:
 def percent(share: float) -> str:
     """A share that the user gave, such as a level."""
     return f"{share * 100:.10g}%"
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """With those that are repeated numbered."""
+    uses = Counter(names)
+    return [name if uses[name] == 1 else f"{name} ({number})" for number, name in enumerate(names, 1)]

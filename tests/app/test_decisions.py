@@ -1,13 +1,15 @@
 """From figures to a decision, in the window and from the command line."""
 
 import csv
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from fourfold.report.blocks import Note
 from fourfold.report.wording.command import one_line
+from fourfold_app.design.table_files import JoinDialog
 from fourfold_app.window.dialogs.planner import PlannerDialog
 from shell import arguments_of
 from support import DATA
@@ -143,3 +145,58 @@ def test_the_planner_takes_the_open_data_as_a_pilot(cohort):
     cohort.command("Plan a study")
     planners = cohort.dialog(PlannerDialog).planners
     assert len(planners) == 6 and all(each.answer.text().startswith("Recruit") for each in planners.values())
+
+
+def test_requirements_follow_a_typed_test_that_is_renamed(app):
+    app.pick(app.inputs.counts.have, "paired")
+    app.type_counts(88, 3, 7, 4, 0, 6, 5, 187)
+    app.document.edit(replace(app.document.project, requirements=("Test A vs Test B:sensitivity_difference>0",)))
+    app.type(app.inputs.counts.paired.names[0], "Test B2")
+    assert app.document.project.requirements == ("Test B2 vs Test B:sensitivity_difference>0",)
+    assert app.results.headline.badge.text() == "Requirement met"
+
+
+def test_a_renamed_combination_keeps_all_that_was_said_of_it(cohort):
+    app = cohort
+    apply(app, app.choose(app.inputs.data.classifiers.menu(), "Combine markers…"))
+    app.type(app.inputs.cutoff.value.entry, "0.5")
+    app.document.edit(replace(app.document.project.with_colour("panel", "#123456"), requirements=("panel:auc>0.8",)))
+    app.wait()
+    before = app.document.analysis.focus
+    editor = app.choose(app.inputs.data.classifiers.menu(), "Change the combination…")
+    editor.name.setText("trio")
+    apply(app, editor)
+    after = app.document.analysis.focus
+    assert (after.name, after.counts, after.colour) == ("trio", before.counts, before.colour)
+    assert app.results.headline.badge.text() == "Requirement met"
+    assert "Between b and trio" in app.block(Note, "Summary").text
+
+
+def test_a_requirement_on_ppv_is_judged_at_the_entered_prevalence(command):
+    counts = "counts", "--tp=90", "--fn=10", "--fp=10", "--tn=90", "--require=ppv>=0.8"
+    assert command(*counts).status == 0
+    # 0.9 of 1% against 0.1 of 99%.
+    assert "(8.3%)" in command(*counts, "--prevalence=0.01").err
+
+
+def test_a_capacity_is_the_same_as_a_number_or_a_share_at_any_prevalence(command):
+    arguments = "report", RUNS / "first.csv", "--truth=y", "--score=a", "--prevalence=0.02", "--csv=-"
+    by_number, by_share = (command(*arguments, f"--cutoff=top:{room}").value("cutoff") for room in ("24", "10%"))
+    assert by_number == by_share < command(*arguments[:-2], "--csv=-", "--cutoff=top:24").value("cutoff")
+
+
+def test_zones_of_lesions_speak_of_rows(command):
+    found = command("report", RUNS / "lesions.csv", "--truth=y", "--score=a", "--rule-out=0", "--rule-in=1", "--csv=-")
+    assert "% of rows (< 0)" in found.text("zones")
+
+
+def test_a_file_of_labels_offers_to_join_the_scores(app, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(RUNS / "predictions.csv"), ""))
+    importer = app.begin_import(RUNS / "labels.csv")
+    app.answer("It is in another file", importer.question)
+    app.wait(lambda: app.dialog(JoinDialog))
+    app.dialog(JoinDialog).accept()
+    app.wait(lambda: not app.dialog(JoinDialog))
+    app.settled(importer).accept()
+    app.wait()
+    assert app.results.headline.subject.text().startswith("a ≥")

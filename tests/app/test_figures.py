@@ -194,3 +194,10 @@ def test_a_figure_is_exported_from_the_command_line(qapp, command, tmp_path):
     assert "23 subjects" in (tmp_path / "b.svg").read_text(encoding="utf-8")
     assert "roc, matrix, flow" in command(*counts, f"--figure=lift={tmp_path / 'd.png'}").err
     assert "png, tiff, svg or pdf" in command(*counts, f"--figure=roc={tmp_path / 'd.gif'}").err
+
+
+def test_a_figure_is_the_same_whatever_was_drawn_before_it(qapp, command, tmp_path):
+    counts = "counts", "--tp=45", "--fn=5", "--fp=12", "--tn=138", "--dpi=96"
+    for at, before in enumerate(("matrix", "flow")):
+        command(*counts, f"--figure={before}={tmp_path / 'first.png'}", f"--figure=roc={tmp_path / f'{at}.png'}")
+    assert (tmp_path / "0.png").read_bytes() == (tmp_path / "1.png").read_bytes()

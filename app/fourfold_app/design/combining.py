@@ -79,4 +79,7 @@ class CombinationEditor(Editor):
 
     def edited(self, old: Project) -> Project:
         project = super().edited(old)
+        if self._editing:
+            renamed = old.after_renaming(self._editing.name, self._name)
+            project = replace(renamed, design=project.design).with_design(project.design)
         return replace(project, focus=project.design.classifiers.index(self._name))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from fourfold.errors import InputError, Remedy
 from fourfold.project.design_options import DESIGN_OPTIONS
 from fourfold.reading.spelling import key
+from fourfold_app.design import table_files
 from fourfold_app.design.classifiers import pick_classifier
 from fourfold_app.design.editors import OrderEditor
 from fourfold_app.design.labels import LabelsEditor, set_role
@@ -66,7 +67,9 @@ class Question(QFrame):
 
     def _answer(self, remedy: Remedy) -> None:
         document = self._document
-        if remedy.option not in DESIGN_OPTIONS:
+        if remedy.option == "join":
+            table_files.join(document)
+        elif remedy.option not in DESIGN_OPTIONS:
             self.layout_wanted.emit(remedy)
         elif remedy.cell and remedy.option == "order":
             OrderEditor(document, self, remedy.cell.column)

@@ -303,14 +303,16 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         lines += [((0.0, width), (y * height,) * 2) for y, _ in up if figure.y.ticks is None]
         lines = [] if "grid" in figure.style.hidden or figure.boxes else lines
         self._grid.setData(*(np.ravel([line[part] for line in lines]) for part in (0, 1)), connect="pairs")
+        # A hidden axis takes no size, so this comes first.
+        for item, axis in zip(self._axes, (figure.x, figure.y), strict=True):
+            item.setVisible(axis.ticks != ())
         self._axes[0].setHeight(tall := metrics.height() + 8)
         self._axes[1].setWidth(gutter)
         boxes = (
             QRectF(plot.left(), plot.bottom(), width, tall),
             QRectF(plot.left() - gutter, plot.top(), gutter, height),
         )
-        for item, axis, box, own in zip(self._axes, (figure.x, figure.y), boxes, (across, up), strict=True):
-            item.setVisible(axis.ticks != ())
+        for item, box, own in zip(self._axes, boxes, (across, up), strict=True):
             item.setGeometry(box)
             item.setRange(0, 1)
             item.setTicks([own])

@@ -85,7 +85,7 @@ class Document(QObject):
         return self._judged[1]
 
     def edit(self, project: Project, gesture: Hashable = None) -> None:
-        self.history.record(project, gesture)
+        self.history.record(project.following_names(self.project), gesture)
         self.resume()
 
     def redesign(self, design: Design) -> None:

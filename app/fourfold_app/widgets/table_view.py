@@ -170,11 +170,15 @@ class TableView(Card):
         """Shares out spare room. When short of it, columns of words give way before the table scrolls."""
         grid, widths, align = self.grid, list(self._widths), self.table.align
         spare = grid.viewport().width() - sum(widths)
+        # Long counts give way to the intervals. The tooltip and the formula still have them.
+        crowded = self._narrow and len(widths) == 4 and spare < -widths[0] / 4
+        grid.setColumnHidden(1, crowded)
+        spare, widths[1:2] = (spare + widths[1], [0]) if crowded else (spare, widths[1:2])
         wordy = [c for c in range(len(widths)) if align[c] == "l" or (self._narrow and c == len(widths) - 1)]
         while spare < 0 and widths[widest := max(wordy, key=widths.__getitem__)] > NARROWEST:
             widths[widest], spare = widths[widest] - 4, spare + 4
         for c, width in enumerate(widths):
-            extra = max(spare, 0) // len(widths)
+            extra = max(spare, 0) // (len(widths) - crowded)
             grid.setColumnWidth(c, width + (extra if self._narrow else min(extra, 48)))
         grid.horizontalHeader().setStretchLastSection(len(align) > 0 and align[-1] == "l" and not self._narrow)
         if not self._narrow:

@@ -14,7 +14,7 @@ from fourfold.analysis import curves, subgroups, zones
 from fourfold.analysis.cache import Requests, Store
 from fourfold.analysis.classifier import Classifier, Scored
 from fourfold.analysis.results import CUTOFF, Results
-from fourfold.analysis.typed import distinct, of_counts, unfinished
+from fourfold.analysis.typed import of_counts, unfinished
 from fourfold.errors import InputError
 from fourfold.parallel import Progress, unwatched
 from fourfold.project.design import Combination, Grain, Grouping
@@ -23,6 +23,7 @@ from fourfold.project.project import Project
 from fourfold.project.settings import Settings
 from fourfold.sample.ratings import rating_sample
 from fourfold.sample.sample import Groups, Marker, Sample
+from fourfold.sentences import distinct
 from fourfold.stats.calibration.calibration import calibrate
 from fourfold.stats.curve.auc import partial_share
 from fourfold.stats.curve.curve import Curve

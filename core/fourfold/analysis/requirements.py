@@ -20,6 +20,7 @@ HOLDS = {
     Operator.OVER: operator.gt,
     Operator.AT_LEAST: operator.ge,
 }
+AT_PREVALENCE = ("ppv", "npv", "average_precision")
 
 
 class Verdict(NamedTuple):
@@ -71,6 +72,8 @@ def judged(results: Results) -> list[Verdict]:
     for text in results.project.requirements:
         requirement = parse_requirement(text)
         key = key_for(requirement.key)
+        if results.settings.prevalence and key in AT_PREVALENCE and not results.of_studies:
+            key += "_at_prevalence"
         # Of several studies, it is the pooled figure that is meant.
         pooled = whole_sample_figures(results, f"pooled_{key}") if results.pooling else []
         figures = pooled or whole_sample_figures(results, key)

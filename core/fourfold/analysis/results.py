@@ -102,6 +102,11 @@ class Results:
         return (condition[0].upper() + condition[1:], f"No {condition}") if condition else self.class_labels
 
     @property
+    def noun(self) -> str:
+        """For what is counted."""
+        return "row" if self.sample and self.sample.is_clustered else "subject"
+
+    @property
     def class_headings(self) -> tuple[str, str]:
         """Over columns of counts, where a class called 1 or 0 would read as a count."""
         positive, negative = (f"Actual {name}" if len(name) < 3 else name for name in self.class_names)

@@ -1,6 +1,5 @@
 """The results of typed counts: separate tables, two tests on the same subjects, or several studies."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +10,7 @@ from fourfold.analysis.results import Results
 from fourfold.project.project import Project
 from fourfold.project.typed import TypedTable
 from fourfold.reading.pasting.entering import review_of
+from fourfold.sentences import distinct
 from fourfold.stats.curve.comparison import agreements
 from fourfold.stats.table.pooling import pool
 
@@ -19,11 +19,6 @@ def unfinished(project: Project) -> Results:
     """With the question that a paste leaves open, if there is one."""
     review = review_of(project)
     return Results(project, problem=review.question() if review else None)
-
-
-def distinct(names: Sequence[str]) -> list[str]:
-    uses = Counter(names)
-    return [name if uses[name] == 1 else f"{name} ({number})" for number, name in enumerate(names, 1)]
 
 
 def _finished(
@@ -48,17 +43,14 @@ def _of_tables(project: Project) -> Results:
     """The finished tables, provided that the one in focus is among them."""
     if not project.tables[project.current].counts():
         return unfinished(project)
-    names = [table.name.strip() or "Test" for table in project.tables]
-    if names == [TypedTable().name] and project.settings.index_test:
-        names = [project.settings.index_test]
-    return Results(project, _finished(project, project.tables, names, colours=True))
+    return Results(project, _finished(project, project.tables, project.typed_names, colours=True))
 
 
 def _of_pair(project: Project) -> Results:
     counts, overlaps = project.paired.counts(), project.paired.overlaps()
     if not counts or not overlaps:
         return Results(project)
-    names = distinct([name.strip() or "Test" for name in project.paired.all_names])
+    names = project.typed_names
     tests = tuple(
         Classifier(at, names[at], own, project.settings, colour=project.look.colour(names[at], at))
         for at, own in enumerate(counts)

@@ -123,7 +123,7 @@ def _parse_capacity(text: str, prevalence: float | None) -> Request:
     if text.strip().endswith("%"):
         return Request(TOP, parse_share(text, ends=True), prevalence, is_share=True)
     try:
-        return Request(TOP, parse_count(text))
+        return Request(TOP, parse_count(text), prevalence)
     except InputError as error:
         raise InputError("Give the most subjects to call as a whole number or a share, as in 500 or 5%.") from error
 

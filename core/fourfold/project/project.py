@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from fourfold.errors import InputError
 from fourfold.project.design import Design
-from fourfold.project.look import Look
+from fourfold.project.look import Label, Look
 from fourfold.project.parsing import parse_cutoff
+from fourfold.project.requirements import renamed_in
 from fourfold.project.settings import Settings
 from fourfold.project.typed import RATING, PairedTests, Pasted, Ratings, Studies, TypedTable
+from fourfold.sentences import distinct
 
 if TYPE_CHECKING:
     from fourfold.reading.frame import Frame
@@ -109,6 +111,16 @@ class Project(Entered):
         return first.classes if first and first.classes and self.named_classes == CLASSES else self.named_classes
 
     @property
+    def typed_names(self) -> list[str]:
+        """Of the typed tables or the paired tests, if those are in use."""
+        if self.uses("paired"):
+            return distinct([name.strip() or "Test" for name in self.paired.all_names])
+        names = [table.name.strip() or "Test" for table in self.tables] if self.uses("tables") else []
+        return (
+            [self.settings.index_test] if names == [TypedTable().name] and self.settings.index_test else distinct(names)
+        )
+
+    @property
     def options(self) -> tuple[Options, ...]:
         """For each classifier of the rating table or the design."""
         if self.source == "ratings":
@@ -170,13 +182,30 @@ class Project(Entered):
         look, old, new = self.look, self.look.name(classifier), name.strip() or classifier
         if new in (look.name(each.column) for each in self.options if each.column != classifier):
             raise InputError(f'Another classifier is called "{new}".')
-
-        def followed(text: str) -> str:
-            whose, colon, rest = text.rpartition(":")
-            return " vs ".join(new if own == old else own for own in whose.split(" vs ")) + colon + rest
-
         look = look.with_label(replace(look.label(classifier), name="" if new == classifier else new))
-        return replace(self, look=look, requirements=tuple(map(followed, self.requirements)))
+        return replace(self, look=look, requirements=renamed_in(self.requirements, {old: new}))
+
+    def after_renaming(self, old: str, new: str) -> "Project":
+        """For a combination that is about to get another name: all that was said of it goes along."""
+        if old == new:
+            return self
+        options = (
+            replace(each, column=new) if each.column == old else each
+            for each in self.column_options
+            if each.column != new
+        )
+        label = self.look.label(old)
+        look = self.look.with_label(Label(old)).with_label(replace(label, classifier=new))
+        requirements = renamed_in(self.requirements, {self.look.name(old): look.name(new)})
+        return replace(self, column_options=tuple(options), look=look, requirements=requirements)
+
+    def following_names(self, earlier: "Project") -> "Project":
+        """Where typed tests were renamed since the `earlier` project, the requirements that name them follow."""
+        old, new = earlier.typed_names, self.typed_names
+        if self.kind != earlier.kind or len(old) != len(new) or self.requirements != earlier.requirements:
+            return self
+        followed = renamed_in(self.requirements, dict(zip(old, new, strict=True)))
+        return self if followed == self.requirements else replace(self, requirements=followed)
 
     def with_colour(self, classifier: str, code: str) -> "Project":
         return replace(self, look=self.look.with_label(replace(self.look.label(classifier), colour=code)))

@@ -1,6 +1,7 @@
 """Acceptance criteria, as people write them."""
 
 import re
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from fourfold.errors import InputError
@@ -29,3 +30,14 @@ def parse_requirement(text: str) -> Requirement:
         raise InputError(f'"{text}" is not a requirement. Write it as in "sensitivity.lower>=0.9".')
     classifier, bound = (found["classifier"] or "").strip(), parse_number(found["bound"])
     return Requirement(found["key"].strip(), found["field"] or "value", Operator(found["sign"]), bound, classifier)
+
+
+def renamed_in(texts: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
+    """The requirements with the new name in place of each old one, alone or in a pair."""
+    names = {**{f"{a} vs {b}": f"{names[a]} vs {names[b]}" for a in names for b in names}, **names}
+
+    def followed(text: str) -> str:
+        whose, colon, rest = text.rpartition(":")
+        return (names.get(whose) or " vs ".join(names.get(own, own) for own in whose.split(" vs "))) + colon + rest
+
+    return tuple(map(followed, texts))

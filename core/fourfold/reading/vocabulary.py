@@ -27,6 +27,7 @@ ID = word_set(
     "id ids idx uid uuid no nr num number row record mrn patientid sampleid subjectid unnamed accession barcode inst"
 )
 SUBJECT = word_set("index patient subject sample participant case person")
+PART = word_set("lesion nodule segment vessel tooth replicate repeat")
 PERSON = word_set("patient participant subject person pt pat subj")
 PERSON_ID = word_set("patientid participantid subjectid personid subjid usubjid patid ptid pid mrn")
 NAMING = word_set("id identifier no nr num number code name key study")

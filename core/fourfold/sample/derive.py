@@ -314,9 +314,11 @@ class _Deriver:
         design, account = self.design, self.account
         codes, gaps = self.classes(design.truth, account.in_use)
         if not design.classifiers:
-            raise InputError(
-                "Which column holds the scores or the predicted labels?", remedies=[Remedy("Choose it", "score")]
-            )
+            remedies = [
+                Remedy("Choose it", "score"),
+                *[Remedy("It is in another file", "join")] * bool(self.frame.files),
+            ]
+            raise InputError("Which column holds the scores or the predicted labels?", remedies=remedies)
         self._leave_out(gaps)
         classes = codes == CODES[Role.POSITIVE], codes == CODES[Role.NEGATIVE]
         columns, (weights, unit, uncounted) = self.classifiers(classes), self.weights()

@@ -96,7 +96,7 @@ class _Column:
             return "id" in self.words
         numbers = list(map(int, self.values))
         counting = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-        only_subject = self.words <= vocabulary.SUBJECT and len(self.distinct) > 2
+        only_subject = self.words <= vocabulary.SUBJECT | vocabulary.PART and len(self.distinct) > 2
         return (self.named(vocabulary.ID) or only_subject or (counting and not self.named(vocabulary.SCORE))) and not (
             self.is_count or self.named(vocabulary.FOLD)
         )

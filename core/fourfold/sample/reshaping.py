@@ -130,7 +130,9 @@ class JoinedFrame(_Reshaped):
             own = {name: self._sources[name][1] for name in wanted if self._sources[name][0] == side}
             loaded = part.load({source: wanted[name] for name, source in own.items()}, progress)
             for name, source in own.items():
-                columns[name] = _absent_where(loaded[source].take(positions), positions < 0, f"not in {part.name}")
+                columns[name] = _absent_where(
+                    loaded[source].take(positions), positions < 0, f"missing: no match in {part.name}"
+                )
         return self.rows, columns
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from fourfold.analysis.metrics import cell_names
@@ -14,6 +14,7 @@ from fourfold.sentences import amount
 from fourfold.stats.table.counts import Counts
 from fourfold_app.widgets.controls import ElidedLabel, button, label, looking
 from fourfold_app.widgets.shield import shielded
+from fourfold_app.widgets.text import resized
 
 PLACES = {"tp": (0, 0), "fp": (0, 1), "fn": (1, 0), "tn": (1, 1)}
 TOTALS = {(0, 2): ("tp", "fp"), (1, 2): ("fn", "tn"), (2, 0): ("tp", "fn"), (2, 1): ("fp", "tn"), (2, 2): tuple(PLACES)}
@@ -73,17 +74,25 @@ class Grid(QWidget):
             layout.addWidget(total, 2 + r, 2 + c)
         for c, share in enumerate((0, 16, 20, 20, 7)):
             layout.setColumnStretch(c, share)
-        self._digits = 0
-        self._fit(1)
+        self._digits, self._fitted = 1, (0, 0)
+        cells["tn"].installEventFilter(self)
+        self._fit()
 
-    def _fit(self, digits: int) -> None:
+    def _fit(self) -> None:
         """Long counts are set smaller, so that all their digits show."""
-        if (digits := max(digits, 5)) != self._digits:
-            self._digits, font = digits, self.font()
+        if (wanted := (max(self._digits, 4), self.cells["tn"].width())) != self._fitted:
+            self._fitted, font = wanted, self.font()
             font.setWeight(QFont.Weight.DemiBold)
-            font.setPointSizeF(font.pointSizeF() * max(min(self._scale, 8.4 / digits), 0.75))
+            needed = QFontMetricsF(font).horizontalAdvance("0" * wanted[0])
+            font = resized(font, max(min(self._scale, (wanted[1] - 8) / needed), 0.7))
             for cell in self.cells.values():
                 cell.setFont(font)
+
+    @shielded
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._fit()
+        return False
 
     def _make_room_for_totals(self) -> None:
         """A number is shown whole or not at all."""
@@ -109,7 +118,8 @@ class Grid(QWidget):
                 amount(sum(known[key] for key in keys)) if all(key in known for key in keys) else ""
             )
         self._make_room_for_totals()
-        self._fit(max(map(len, map(amount, known.values())), default=0))
+        self._digits = max(map(len, map(amount, known.values())), default=0)
+        self._fit()
 
 
 class CountsGrid(Grid):

@@ -132,6 +132,6 @@ class RequirementsPanel(QWidget):
                 if own.met
                 else "x-circle"
             )
-            words = requirements.criterion(shown, own) if shown and own else text
+            words = requirements.criterion(shown, own, as_stated=True) if shown and own else text
             found.append(Statement(picture, words, partial(_withdraw, text)))
         self.list.show_statements(found)

@@ -4,7 +4,7 @@ from fourfold.analysis.results import Results
 from fourfold.report.sections import cutoff, overview
 from fourfold.report.sections.distributions import by_cutoff_figure, distribution_figure
 from fourfold.report.sections.ranking import precision_recall_figure
-from fourfold.report.sections.roc import roc_figure
+from fourfold.report.sections.roc import own_roc_figure
 from fourfold.report.writers.listings import Thresholds
 from fourfold.stats.curve.curve import Curve
 from fourfold.stats.result import Floats
@@ -35,7 +35,7 @@ class CutoffPage(Page):
         self.roc.setVisible(curves)
         self.recall.setVisible(curves)
         if curves:
-            self.roc.show_block(roc_figure(analysis, (c,), c))
+            self.roc.show_block(own_roc_figure(analysis, c))
             self.recall.show_block(precision_recall_figure(analysis, (c,), c))
         self.scores.show_block(distribution_figure(analysis, c))
         self.metrics.show_block(by_cutoff_figure(analysis, c))

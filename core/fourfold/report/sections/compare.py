@@ -1,5 +1,6 @@
 """Several classifiers on the same subjects, or several typed tables."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from fourfold.analysis import metrics
@@ -89,10 +90,10 @@ def _overlaps(results: Results) -> Table:
     return Table("Who tested positive", ("", *class_headings(results)), "lrr", rows)
 
 
-def spelled_out(results: Results) -> list[Classifier]:
+def spelled_out(classifiers: Iterable[Classifier], most: int = 4) -> list[Classifier]:
     """Those that a sentence has room for. Combinations come first, since they are what a study sets out to test."""
-    ranked = sorted(results.classifiers, key=lambda c: not (c.column and c.column.marker.model))
-    return sorted(ranked[:4], key=lambda c: c.index)
+    ranked = sorted(classifiers, key=lambda c: not (c.column and c.column.marker.model))
+    return sorted(ranked[:most], key=lambda c: c.index)
 
 
 def forests(results: Results) -> list[Figure]:

@@ -12,7 +12,7 @@ from fourfold.analysis.terms import CHOSEN, FIXED, MAX_TIES, RULES, TOP, Request
 from fourfold.report.blocks import Block, Row, Table, results_table
 from fourfold.report.sections import overview
 from fourfold.report.sections.distributions import by_cutoff_figure, distribution_figure
-from fourfold.report.sections.roc import roc_figure
+from fourfold.report.sections.roc import own_roc_figure
 from fourfold.report.wording import display
 from fourfold.sentences import amount, listed, percent
 
@@ -111,6 +111,6 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
         parts.append(cutoff_table(results, c))
         # The opening plot of several classifiers has no room for each one's band.
         if len(shown) > 1 and not c.settings.no_reference:
-            parts.append(replace(roc_figure(results, (c,), c), title=f"ROC curve: {c.name}", key="roc-each"))
+            parts.append(own_roc_figure(results, c))
         parts += [distribution_figure(results, c), by_cutoff_figure(results, c)]
     return parts

@@ -120,20 +120,26 @@ def _stem(flow: _Flow, results: Results, c: Classifier) -> None:
     elif not sample.left_out and (sample.subjects or sample.weights is not None):
         flow.step(f"Evaluated\n{whole_extent(sample)}")
     if not sample.markers[c.index].complete:
-        flow.step(f"With a result\nn = {amount(c.counts.total)}", f"No result from {c.name[:40]}")
+        flow.step(
+            f"With a result\n{'weight' if c.is_weighted else 'n ='} {amount(c.counts.total)}",
+            f"No result from {c.name[:40]}",
+        )
 
 
 def flow_figure(results: Results, c: Classifier) -> Figure:
     flow, n, (ill, well) = _Flow(), c.counts, (name[:40] for name in results.class_names)
     _stem(flow, results, c)
     name, rule = c.name[:40], f" ({display.rule(c.scored)})" if c.scored else ""
+    size = "weight" if c.is_weighted else "n ="
     calls = [
-        f"{name} positive{rule}\nn = {amount(n.called_positive)}",
-        f"{name} negative\nn = {amount(n.called_negative)}",
+        f"{name} positive{rule}\n{size} {amount(n.called_positive)}",
+        f"{name} negative\n{size} {amount(n.called_negative)}",
     ]
     middles = flow.branch([0.5], calls, 0.42, [None, None])
     cells = zip((ill, well, ill, well), ("TP", "FP", "FN", "TN"), (n.tp, n.fp, n.fn, n.tn), strict=True)
-    flow.branch(middles, [f"{label} ({cell})\nn = {amount(count)}" for label, cell, count in cells], 0.23, [0, 1, 1, 0])
+    flow.branch(
+        middles, [f"{label} ({cell})\n{size} {amount(count)}" for label, cell, count in cells], 0.23, [0, 1, 1, 0]
+    )
     axes = Axis("", 0, 1, ticks=()), Axis("", flow.y - 0.2, 0.2, ticks=())
     caption = f"The last row is by {results.settings.reference_standard or 'the actual class'}."
     caption += " The last two rows are sums of weights." * c.is_weighted

@@ -4,9 +4,15 @@ from fourfold.analysis.contrast import Contrast, Names, Verdict
 from fourfold.report.blocks import Note, Table, grid_table
 from fourfold.report.wording import display
 from fourfold.sentences import listed, percent
+from fourfold.stats.result import Result
 
 # Beyond this many pairs, only those shown to differ are printed. The CSV report has them all.
 LISTED_PAIRS = 66
+
+
+def _disagrees(estimate: Result, p: float | None, level: float) -> bool:
+    lower, upper = estimate.lower, estimate.upper
+    return p is not None and lower is not None and upper is not None and (lower > 0 or upper < 0) != (p < 1 - level)
 
 
 def contrast_table(contrast: Contrast, title: str) -> Table:
@@ -14,6 +20,10 @@ def contrast_table(contrast: Contrast, title: str) -> Table:
     intervals = listed(list(dict.fromkeys(each.estimate.method for each in differences if each.estimate.method)))
     tests = listed(list(dict.fromkeys(each.p.method for each in differences if each.p.method)))
     footer = f"Method: {listed(list(dict.fromkeys(filter(None, (intervals, tests)))))}." if intervals or tests else ""
+    if any(_disagrees(each.estimate, each.p.value, contrast.level) for each in differences):
+        footer += (
+            " An interval and its test, being different methods, disagree at the margin. The findings go by the test."
+        )
     unit = ", points" if contrast.style == "points" else ""
     columns = ["A", "B", f"A − B{unit} ({percent(contrast.level)} CI)", "p"]
     if contrast.adjusted:

@@ -56,7 +56,7 @@ def finding(results: Results) -> str:
     if not (folded := folds.with_folds(results)) or not folded.folds:
         return ""
     phrases = []
-    for c in compare.spelled_out(folded):
+    for c in compare.spelled_out(folded.classifiers):
         for key in ("auc",) if "auc" in folds.keys_of(c) else metrics.rate_keys(c.settings):
             if found := folds.mean_and_spread(c, key):
                 name = display.lowered(found[0].name.partition(",")[0]) + f" of {c.name}" * (

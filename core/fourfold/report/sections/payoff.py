@@ -31,7 +31,7 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     if any(c.is_tuned for c in results.classifiers):
         footer += " A cut-off that was chosen on these data earns less on new subjects."
     title = f"Payoff{display.at_prevalence(results.settings.prevalence)}"
-    table = grid_table(title, ["", "In all", "Per subject"], lines, footer)
+    table = grid_table(title, ["", "In all", f"Per {results.noun}"], lines, footer)
     return [*(payoff_figure(results, c) for c in shown if c.scored), table]
 
 

@@ -33,7 +33,7 @@ def _histogram(c: Classifier) -> Layer:
     tallest = max(b.share for b in bins)
     x = [b.low + (b.high - b.low) * edge for b in bins for edge in (0.04, 0.04, 0.96, 0.96)]
     y = [up * HISTOGRAM_HEIGHT * b.share / tallest for b in bins for up in (0, 1, 1, 0)]
-    return Layer("area", x, y, "faint", "Subjects in each bin", 0.4)
+    return Layer("area", x, y, "faint", "Number in each bin", 0.4)
 
 
 def _reliability(results: Results, c: Classifier) -> tuple[Figure, Table]:
@@ -56,9 +56,9 @@ def _reliability(results: Results, c: Classifier) -> tuple[Figure, Table]:
         if fit.equal_count
         else "Ten bins of equal width; empty ones are left out."
     )
-    columns = ["Probability", "Subjects", "Positives", "Mean predicted", f"Observed ({level} CI)"]
+    columns = ["Probability", "Number", "Positives", "Mean predicted", f"Observed ({level} CI)"]
     at = display.at_prevalence(c.settings.prevalence)
-    footer = "Subjects and positives are the sample's; the two shares are weighted to the prevalence." * bool(at)
+    footer = "The number and the positives are the sample's; the two shares are weighted to the prevalence." * bool(at)
     return (
         Figure(overview.titled(results, f"Reliability{at}", c), caption, *axes, layers, 1, key="reliability"),
         grid_table(overview.titled(results, f"Reliability bins{at}", c), columns, lines, footer),

@@ -70,10 +70,10 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
         rows += zip((f"{c.name}: gain", f"{c.name}: lift"), gains_and_lifts(c, prevalence), strict=True)
         if prevalence:
             rows.append((f"{c.name}: lift in the sample", gains_and_lifts(c, None)[1]))
-    called, highest = Axis("Share of subjects called positive", percent=True), max(np.max(layer.y) for layer in lifts)
+    called, highest = Axis("Share called positive", percent=True), max(np.max(layer.y) for layer in lifts)
     return [
         precision_recall_figure(results, results.classifiers, focus),
-        Figure(f"Cumulative gain{at}", "The share of positives found by taking subjects in order of score.",
+        Figure(f"Cumulative gain{at}", "The share of positives found by going in order of score.",
                called, Axis("Share of positives found", percent=True), tuple(gains), 1, key="gain"),
         Figure(f"Lift{at}", "How many times more positives that finds than guessing would.", called,
                Axis("Lift", 0, highest * 1.05), tuple(lifts), key="lift"),

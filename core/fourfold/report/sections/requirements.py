@@ -17,12 +17,13 @@ def _bound(verdict: Verdict) -> str:
     return text.replace("-", "−", 1) if bound < 0 else text
 
 
-def criterion(results: Results, verdict: Verdict) -> str:
-    """As in "Sensitivity, lower limit, at least 90%"."""
+def criterion(results: Results, verdict: Verdict, as_stated: bool = False) -> str:
+    """As in "Sensitivity, lower limit, at least 90%". `as_stated`, one for every classifier names none."""
     requirement, figure = verdict.requirement, verdict.figure
     if not figure:
         return verdict.text
     whose = f" ({figure.classifier})" if figure.classifier and len(results.classifiers) > 1 else ""
+    whose *= bool(requirement.classifier) or not as_stated
     limit = f", {FIELDS[requirement.field]}," if FIELDS[requirement.field] else ""
     return f"{figure.name}{whose}{limit} {RELATIONS[requirement.operator]} {_bound(verdict)}"
 
@@ -42,7 +43,7 @@ def found(verdict: Verdict) -> str:
 def outcome(verdict: Verdict) -> str:
     if verdict.figure and verdict.number is None and verdict.figure.result.note.endswith("…"):
         return "…"
-    return "Met" if verdict.met else "Not met"
+    return "Cannot be judged" if verdict.problem else "Met" if verdict.met else "Not met"
 
 
 def sentence(results: Results, verdict: Verdict) -> str:
@@ -52,5 +53,13 @@ def sentence(results: Results, verdict: Verdict) -> str:
 def table(results: Results, verdicts: list[Verdict]) -> Table:
     rows = tuple(Row((criterion(results, each), found(each), outcome(each))) for each in verdicts)
     footer = f"Limits are those of two-sided {percent(results.settings.level)} intervals."
+    prevalence = results.settings.prevalence
+    own = f" PPV, NPV and average precision are{display.at_prevalence(prevalence)}, and the rest as sampled."
     limited = any(each.requirement.field != "value" for each in verdicts)
-    return Table("Requirements", ("Requirement", "Found", "Verdict"), "lrl", rows, footer * limited)
+    return Table(
+        "Requirements",
+        ("Requirement", "Found", "Verdict"),
+        "lrl",
+        rows,
+        (footer * limited + own * bool(prevalence)).strip(),
+    )

@@ -19,6 +19,8 @@ from fourfold.stats.result import Numbers, Result
 
 # With more classifiers than this, the legend leaves out the intervals, which the tables give.
 FULL_LEGEND = 8
+# With more than this, the classifier in focus has a thicker line than the rest.
+EVEN_LINES = 5
 
 
 def curve_layer(path: Sequence[Numbers], colour: Colour, name: str, result: Result, among: int = 1) -> Layer:
@@ -86,7 +88,7 @@ def _point(c: Classifier) -> tuple[float, float] | None:
     return None if fpr is None or tpr is None else (fpr, tpr)
 
 
-def _under(c: Classifier, detailed: bool) -> list[Layer]:
+def _under(c: Classifier, detailed: bool, whose: str) -> list[Layer]:
     """The shading that goes under every line."""
     layers, level = [], percent(c.settings.level)
     if not c.scored:
@@ -96,13 +98,14 @@ def _under(c: Classifier, detailed: bool) -> list[Layer]:
         x, y = (across.lower, across.upper, across.upper, across.lower), (up.lower, up.lower, up.upper, up.upper)
         return [Layer("area", x, y, c.colour, f"{level} intervals of the point" * detailed, 0.14, True, "band")]
     if detailed and not c.settings.no_reference and not c.shortage:
-        layers.append(band(*traces.roc_band(c.scored, c.settings.level), c.colour, f"{level} band, pointwise"))
+        layers.append(
+            band(*traces.roc_band(c.scored, c.settings.level), c.colour, f"{level} band{whose or ', pointwise'}")
+        )
     if detailed and c.scored.zones:
         fpr, tpr = traces.grey_stretch(c.scored)
-        layers.append(
-            Layer("area", np.append(fpr, fpr[[-1, 0]]), np.append(tpr, (0, 0)), "faint", "Grey zone", 0.22, True)
-        )
-        layers.append(Layer("rings", fpr[[0, -1]], tpr[[0, -1]], "ink", size=11, moving=True))
+        outline = np.append(fpr, fpr[[-1, 0]]), np.append(tpr, (0, 0))
+        layers.append(Layer("area", *outline, "faint", f"Grey zone{whose}", 0.22, True, "marks"))
+        layers.append(Layer("rings", fpr[[0, -1]], tpr[[0, -1]], "ink", "Its two cut-offs", 11, True, "marks"))
     if detailed and c.settings.partial:
         layers.append(_partial_area(c.scored, c.settings, c.colour))
     return layers
@@ -112,13 +115,18 @@ def roc_figure(results: Results, shown: tuple[Classifier, ...], focus: Classifie
     """`focus` gets the band, the shading and the pointer."""
     points = {c.index: point for c in shown if (point := _point(c))}
     drawn = [c for c in shown if c.index in points]
-    under = [layer for c in drawn if len(drawn) <= 4 or c is focus for layer in _under(c, c is focus)]
+    under = [
+        layer
+        for c in drawn
+        if len(drawn) <= 4 or c is focus
+        for layer in _under(c, c is focus, f" of {c.name}" * (len(drawn) > 1))
+    ]
     lines, marks = [], []
     for c in drawn:
         x, y = points[c.index]
         name = f"{overview.titled(results, '', c).removeprefix(': ')}: ".removeprefix(": ")
         name += "AUC" if c.scored else "single-point AUC" if name else "Single-point AUC"
-        width = 2.2 if c is focus or len(drawn) <= 3 else 1.4
+        width = 2.2 if c is focus or len(drawn) <= EVEN_LINES else 1.4
         path = traces.roc(c.scored.curve) if c.scored else ((0, x, 1), (0, y, 1))
         lines.append(replace(curve_layer(path, c.colour, name, c.auc, len(drawn)), size=width, moving=not c.scored))
         if results.project.look.style("roc").binormal and (fit := traces.binormal_roc(c)):
@@ -154,6 +162,20 @@ def roc_figure(results: Results, shown: tuple[Classifier, ...], focus: Classifie
 
     figure = roc_axes("roc", "ROC curve" if curves else "ROC plot", caption, results.settings, layers, pointer)
     return replace(figure, remarks=remarks if drawn else (), closer=closer)
+
+
+def own_roc_figure(results: Results, c: Classifier) -> Figure:
+    """Of one classifier. Among several it is styled apart from the plot of them all."""
+    figure = roc_figure(results, (c,), c)
+    if len(results.classifiers) == 1:
+        return figure
+    closer = figure.closer
+    assert closer
+
+    def renamed(plain: Figure) -> Figure:
+        return replace(plain, title=f"ROC curve: {c.name}", key="roc-each")
+
+    return replace(renamed(figure), closer=lambda window: renamed(closer(window)))
 
 
 def main_figure(results: Results, focus: Classifier | None) -> Figure:

@@ -35,8 +35,12 @@ def _table(results: Results, c: Classifier, column: str, groups: tuple[Group, ..
     heads = [key.upper() if len(key) == 3 else ALL_METRICS[key].name.replace("Share called", "Called") for key in keys]
     at = f", at the common cut-off {display.rule(c.scored)}" if c.scored else ""
     footer = f"With {percent(c.settings.level)} intervals{at}."
+    footer += " The false negative rate is 1 − sensitivity, and the false positive rate 1 − specificity." * (
+        not agreement
+    )
+    footer += " Pos. and Neg. are sums of weights." * c.is_weighted
     if ungrouped := subgroups.ungrouped(c, groups):
-        footer += f" In no group: {counted(ungrouped, 'subject')}."
+        footer += f" In no group: {counted(ungrouped, results.noun)}."
     return grid_table(
         overview.titled(results, f"Results by {column}", c), [column, "Pos.", "Neg.", *heads], rows, footer
     )
@@ -119,11 +123,18 @@ def _phrase(c: Classifier, gap: Gap) -> str:
     return f"{name}: {most} for {high} against {least} for {low} ({'adjusted ' * gap.contrast.adjusted}{p})"
 
 
-def _findings(c: Classifier, column: str, gaps: list[Gap]) -> list[str]:
+def _caveat(gap: Gap, comparisons: int) -> str:
+    """Unless the gap would stand even Bonferroni's adjustment for all the figures that were looked at."""
+    stands = (gap.contrast.deciding[gap.pair].value or 0) * comparisons < 1 - gap.contrast.level
+    return "" if stands else f" Among {comparisons} such comparisons, one like it can arise by chance."
+
+
+def _findings(c: Classifier, column: str, gaps: list[Gap], classifiers: int = 1) -> list[str]:
     """The largest gap that is shown, then those in the error rates, then the rest by name alone."""
     shown = [gap for gap in gaps if gap.is_shown]
     untested = [gap for gap in gaps if gap.contrast.deciding[gap.pair].value is None]
-    said = [f"By {column}, the largest gap shown is in {_phrase(c, gap)}." for gap in shown[:1]]
+    tested = (len(gaps) - len(untested)) * classifiers
+    said = [f"By {column}, the largest gap shown is in {_phrase(c, gap)}.{_caveat(gap, tested)}" for gap in shown[:1]]
     said += [f"There is also one in {_phrase(c, gap)}." for gap in shown[1:] if gap.contrast.key in AS_ERRORS]
     if others := [_sides(c, gap)[0] for gap in shown[1:] if gap.contrast.key not in AS_ERRORS]:
         said.append(f"Groups also differ in {listed(others)}.")
@@ -150,7 +161,7 @@ def leading_finding(results: Results) -> str:
         if found:
             c, gaps = max(found, key=lambda own: own[1][0].weight)
             whose = f", for {c.name}" * (len(results.classifiers) > 1 and gaps[0].is_shown)
-            said.append(_findings(c, grouping.title + whose, gaps)[0])
+            said.append(_findings(c, grouping.title + whose, gaps, len(found))[0])
     return " ".join(said)
 
 

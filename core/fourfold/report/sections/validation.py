@@ -27,6 +27,7 @@ def _both(results: Results, c: Classifier) -> tuple[Classifier, Classifier]:
 
 def _table(results: Results, c: Classifier) -> Table:
     footer = f"With {percent(c.settings.level)} intervals."
+    footer += " Positives and negatives are sums of weights." * c.is_weighted
     if c.scored:
         footer += f" The cut-off, {display.rule(c.scored)}, was {cutoff.origin(c.scored)}."
     if c.scored and c.scored.chosen_on:
@@ -57,7 +58,7 @@ def finding(results: Results) -> str:
     if not (development := results.development) or not development.sample:
         return ""
     phrases = []
-    for c in compare.spelled_out(development):
+    for c in compare.spelled_out(development.classifiers):
         keys = ("auc",) if c.scored and not c.settings.no_reference else metrics.rate_keys(c.settings)
         for each in (metrics.measure(c, key) for key in keys):
             whose = f" of {c.name}" * (len(development.classifiers) > 1)

@@ -10,7 +10,7 @@ from fourfold.report.blocks import Block, Note, Row, Table, grid_table
 from fourfold.report.figure import Figure
 from fourfold.report.sections import cutoff, overview
 from fourfold.report.sections.distributions import distribution_figure
-from fourfold.report.sections.roc import roc_figure
+from fourfold.report.sections.roc import own_roc_figure
 from fourfold.report.wording import display
 from fourfold.sentences import percent
 
@@ -61,15 +61,17 @@ def _quartiles(results: Results, c: Classifier) -> Table:
     return Table(overview.titled(results, "Quartiles", c), ("Class", *zones.QUARTILES.values()), "lrrr", tuple(rows))
 
 
-def finding(c: Classifier) -> str:
+def finding(results: Results, c: Classifier) -> str:
     """Empty without zones."""
     if not c.scored or not (lines := zones.zone_lines(c)):
         return ""
     shares, chances = ([display.parts(own[at].result, "percent")[0] for _, own in lines] for at in (2, 4))
     low, _, high = ranges(c.scored)
     return (
-        f"With two cut-offs, {c.name} ruled out {shares[0]} of subjects ({low}), with a probability of {chances[0]} "
-        f"left, and ruled in {shares[2]} ({high}), with {chances[2]}. The grey zone held {shares[1]}."
+        f"With two cut-offs, {c.name} ruled out {shares[0]} of {results.noun}s ({low}), of which {chances[0]} were "
+        f"positive, and ruled in {shares[2]} ({high}), of which {chances[2]} were. The grey zone held {shares[1]}."
+        + f" Those figures are{display.at_prevalence(c.settings.prevalence)}."
+        * bool(c.settings.prevalence)
     )
 
 
@@ -77,7 +79,7 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     found: list[Block] = []
     for c in shown:
         if c.scored and c.scored.zones:
-            found += [_zones(results, c), distribution_figure(results, c), roc_figure(results, (c,), c)]
+            found += [_zones(results, c), distribution_figure(results, c), own_roc_figure(results, c)]
         if lines := zones.band_lines(c):
             found.append(_table(results, c, "Bands", ["Scores"], lines, ""))
         if c.scored and (c.scored.zones or lines):
@@ -86,7 +88,8 @@ def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
 
 
 def statements(results: Results) -> list[Measure]:
-    return [Note("What the zones show", text).statement() for c in results.classifiers if (text := finding(c))]
+    texts = (finding(results, c) for c in results.classifiers)
+    return [Note("What the zones show", text).statement() for text in texts if text]
 
 
 def brief(results: Results) -> list[Block]:

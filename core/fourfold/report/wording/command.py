@@ -8,6 +8,7 @@ from dataclasses import fields, replace
 
 import mslex
 
+from fourfold.analysis.requirements import judged
 from fourfold.analysis.results import Results
 from fourfold.project.design import Design
 from fourfold.project.design_options import DESIGN_OPTIONS
@@ -148,7 +149,7 @@ def arguments(results: Results) -> list[Option]:
         *inputs,
         *_curve_options(results),
         *_setting_options(results),
-        *(_option("require", text) for text in results.project.requirements),
+        *(_option("require", text) for text in dict.fromkeys(v.text for v in judged(results) if not v.problem)),
     ]
 
 

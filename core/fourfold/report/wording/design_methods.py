@@ -32,7 +32,7 @@ def _validation(paragraph: Paragraph, sample: Sample, design: Design) -> None:
     which = f"in {second.file.name}" if second else f"where {conditions(Design(filters=(design.validation,)))}"
     paragraph.say(
         f"Results are for the validation rows, those {which}. Whatever was fitted was fitted on the "
-        f"{whole_extent(sample.development, 'development ')} alone, and then held fixed."
+        f"development rows alone ({whole_extent(sample.development)}), and then held fixed."
     )
 
 
@@ -73,6 +73,7 @@ def say_dependence(paragraph: Paragraph, sample: Sample) -> None:
 
 def say_decisions(paragraph: Paragraph) -> None:
     results, say = paragraph.results, paragraph.say
+    origins: dict[str, list[str]] = {}
     for c in results.classifiers:
         marker = c.column.marker if c.column else None
         if marker and (model := marker.model):
@@ -89,7 +90,10 @@ def say_decisions(paragraph: Paragraph) -> None:
             say(f"The test {c.name} is positive where {members} {'is' if either else 'are'}.")
         if c.scored and c.scored.zones:
             low, _, high = zones.ranges(c.scored)
-            say(f"Scores of {c.name} {low} ruled out, and those {high} ruled in. {zones.origins(results, c.scored)}")
+            say(f"Scores of {c.name} {low} ruled out, and those {high} ruled in.")
+            origins.setdefault(zones.origins(results, c.scored), []).append(c.name)
+    for origin, names in origins.items():
+        say(f"For {listed(names)}, {origin[0].lower()}{origin[1:]}" if len(origins) > 1 else origin)
     for name, kind in results.project.paired.joint if results.project.uses("paired") else ():
         say(f"The test {name} is positive where {'either of the two is' if kind is Joining.ANY else 'both are'}.")
     if "zones" in paragraph.sections:

@@ -14,7 +14,7 @@ from fourfold.report.sections import cutoff
 from fourfold.report.wording import display
 from fourfold.report.wording.design_methods import say_decisions, say_dependence, say_rows
 from fourfold.report.wording.paragraph import Paragraph
-from fourfold.report.wording.summary import compares_in_summary
+from fourfold.report.wording.summary import pair_in_summary
 from fourfold.sentences import listed, percent
 from fourfold.version import __version__
 
@@ -199,7 +199,7 @@ class _Paragraph(Paragraph):
         count, groups = len(results.classifiers), max((len(each.names) for each in results.groups), default=0)
         curves = any(c.scored for c in results.classifiers) and not self.settings.no_reference
         by_own = self.settings.auc_interval == "wilson"
-        count *= "compare" in self.sections or compares_in_summary(self.results)
+        count *= "compare" in self.sections or pair_in_summary(self.results) is not None
         if results.areas is not None and count:
             terms = ranking_terms(results).items()
             names = ["AUC"] * by_own + [name for key, (name, _) in terms if self.complete or is_asked_for(results, key)]

@@ -10,6 +10,7 @@ from fourfold.analysis.terms import ALL_METRICS
 from fourfold.analysis.topics import TOPICS
 from fourfold.project.design import PER_SUBJECT
 from fourfold.report.sections import (
+    compare,
     folds,
     formulas,
     overview,
@@ -67,7 +68,7 @@ def _subjects(results: Results) -> str:
         text += f" Each counts once, as positive if any of its rows is, with its {score}."
     if sample and sample.unit:
         text += " All figures use the sampling weights."
-    return f"{text} Left out: {amount_left_out(sample.left_out)} more." if sample and sample.left_out else text
+    return f"{text} Left out besides: {amount_left_out(sample.left_out)}." if sample and sample.left_out else text
 
 
 def _finding(results: Results, c: Classifier) -> str:
@@ -92,6 +93,8 @@ def _finding(results: Results, c: Classifier) -> str:
         )
     if c.settings.no_reference:
         return text
+    if c.settings.ml_names:
+        text += f" Its precision was {display.with_interval(metrics.measure(c, 'ppv').result, 'percent', level)}."
     if cases := best_and_worst(c):
         best, worst = (named_rates(own) for _, own in cases)
         text += (
@@ -105,7 +108,9 @@ def _finding(results: Results, c: Classifier) -> str:
             display.with_interval(e.result, "percent") for e in corrected_rates(c) if e.result.value is not None
         ]
         if corrected:
-            text += f" That cut-off was chosen on these data; corrected for that, they are {listed(corrected)}."
+            text += (
+                f" That cut-off was chosen on these data; corrected for that, the two rates are {listed(corrected)}."
+            )
         elif c.scored.chosen_on:
             text += " That cut-off was chosen on the development rows."
         elif c.scored.data_driven:
@@ -113,8 +118,16 @@ def _finding(results: Results, c: Classifier) -> str:
     return text
 
 
-def compares_in_summary(results: Results) -> bool:
-    return len(results.classifiers) == 2 and "compare" not in results.project.report.omitted
+def pair_in_summary(results: Results) -> tuple[str, str] | None:
+    """The two that it compares: the only two, or a combined marker and the single one with the highest AUC."""
+    classifiers = results.classifiers
+    if "compare" in results.project.report.omitted:
+        return None
+    if len(classifiers) > 2:
+        combined = [c for c in classifiers if c.scored and c.scored.marker.model]
+        single = [c for c in classifiers if c.scored and not c.scored.marker.model]
+        classifiers = (max(single, key=lambda c: c.auc.value or 0), combined[0]) if single and combined else ()
+    return (classifiers[0].name, classifiers[1].name) if len(classifiers) == 2 else None
 
 
 def summary(results: Results) -> str:
@@ -140,14 +153,15 @@ def summary(results: Results) -> str:
         paragraphs.append(
             f"Across {len(classifiers)} classifiers, {display.lowered(ranked[0].name)} ran from {' to '.join(ends)}."
         )
-    if compares_in_summary(results) and (found := main_contrasts(results)):
-        paragraphs.append(pair_sentence((classifiers[0].name, classifiers[1].name), found))
+    if (pair := pair_in_summary(results)) and (found := main_contrasts(results)):
+        paragraphs.append(pair_sentence(pair, found if len(classifiers) == 2 else found[:1]))
     paragraphs += filter(
         None, (validation.finding(results), folds.finding(results), subgroups.leading_finding(results))
     )
-    paragraphs += filter(None, map(zones.finding, classifiers[:SPELLED_OUT]))
+    zoned = compare.spelled_out((c for c in classifiers if c.scored and c.scored.zones), SPELLED_OUT)
+    paragraphs += filter(None, (zones.finding(results, c) for c in zoned))
     if TOPICS["payoff"].applies(results):
-        paragraphs += map(payoff.finding, classifiers[:SPELLED_OUT])
+        paragraphs += map(payoff.finding, compare.spelled_out(classifiers, SPELLED_OUT))
     first = classifiers[0]
     if (
         len(classifiers) == 1

@@ -1,6 +1,7 @@
 """The report as a Word document, with real tables, captions and heading styles."""
 
 import io
+import re
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
@@ -61,6 +62,12 @@ def _length(text: str, letter: float = LETTER) -> float:
     return letter * sum(0.5 if each in NARROW else 1.3 if each.isupper() or each in "%mw" else 1 for each in text)
 
 
+def _broken(text: str, width: float) -> str:
+    """Before its interval if it needs two lines, since Word would break it at the dash."""
+    is_figure = re.search(r"\d%? \([−\d∞]", text)
+    return text.replace(" (", "\n(", 1) if is_figure and _length(text) + PADDING > width + 0.01 else text
+
+
 class _Writer:
     def __init__(self, report: Report) -> None:
         self.document, self.report = docx.Document(), report
@@ -119,6 +126,7 @@ class _Writer:
         for number, texts in enumerate(lines):
             row, is_header, is_last = made.add_row(), headed and number == 0, number == len(lines) - 1
             kept = bool(table.footer) if is_last else len(lines) <= KEPT_WHOLE or is_header or len(texts) == 1
+            texts = texts if len(texts) == 1 else tuple(map(_broken, texts, widths))
             self._row(row, texts, table.align, is_header or len(texts) == 1, kept)
             if is_header:
                 row._tr.get_or_add_trPr().append(_element("w:tblHeader"))

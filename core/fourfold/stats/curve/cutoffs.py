@@ -141,7 +141,9 @@ def _for_capacity(curve: Curve, request: Request) -> Cutoff:
     """The least suspicious observed score that calls no more subjects than there is room for."""
     weight = curve.negative_weight(request.prevalence)
     total = curve.positives.size + weight * curve.negatives.size
-    room = (request.number * total if request.is_share else request.number / (curve.unit or 1)) * (1 + 1e-13)
+    # A number is out of as many subjects as the sample has, whatever the prevalence.
+    share = request.number if request.is_share else request.number / (curve.unit or 1) / sum(curve.sizes)
+    room = share * total * (1 + 1e-13)
 
     def fits(score: float) -> bool:
         counts = curve.counts_at(curve.in_units(score))
