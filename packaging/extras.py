@@ -45,7 +45,7 @@ def version_resource(program: str) -> Any:
 
 def stripped(name: str, source: str, kind: str, work: Path) -> tuple[str, str, str]:
     """A PyInstaller entry without its symbol tables. Stripping breaks the libraries that auditwheel has patched."""
-    if kind == "SYMLINK" or not re.match(r"libpython|python3|pyarrow/|pandas/|chardet/|regex/|lxml/", name):
+    if kind == "SYMLINK" or not re.match(r"libpython|python3|pyarrow/|chardet/|regex/|lxml/", name):
         return name, source, kind
     (copy := work / "stripped" / name).parent.mkdir(parents=True, exist_ok=True)
     subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)

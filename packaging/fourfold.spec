@@ -27,7 +27,7 @@ UNUSED_MODULES = [
     *(f"pyarrow._{name}" for name in "s3fs gcsfs azurefs hdfs dataset_orc dataset_parquet pyarrow_cpp_tests".split()),
     *(f"PySide6.Qt{name}" for name in "Network Qml Quick Sql DBus Designer Help Xml PrintSupport".split()),
     *"tkinter sqlite3 readline curses setuptools pytest _pytest mypy openpyxl odf pygments rich".split(),
-    *"polars sklearn psutil matplotlib IPython yaml pyqtgraph.examples pyqtgraph.opengl".split(),
+    *"pandas polars sklearn psutil matplotlib IPython yaml pyqtgraph.examples pyqtgraph.opengl".split(),
     *(f"lxml.{name}" for name in "objectify html isoschematron builder sax".split()),
     *"pyarrow._dataset_parquet_encryption pyarrow._parquet_encryption pyarrow._feather markdown_it".split(),
 ]

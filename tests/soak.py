@@ -26,6 +26,7 @@ from fourfold.analysis.analyse import finish
 from fourfold.analysis.studies import leading_figures
 from fourfold.report.wording import display
 from fourfold.samples import SAMPLES
+from fourfold_app.design.editors import ProjectEditor
 from fourfold_app.plots.plot_view import PlotView
 from fourfold_app.widgets.fields import Entry
 from fourfold_app.widgets.listing_view import Grid
@@ -41,6 +42,10 @@ COMMANDS = (
     "Save",
     "Export CSV",
     "Export PDF",
+    "Export Word",
+    "Export HTML",
+    "Export JSON",
+    "Plan a study",
     "Reload",
     "Join a file",
     "Type a table",
@@ -67,9 +72,13 @@ def _files(folder):
             generator.random(rows).round(1),
             generator.integers(0, 2, rows),
             np.arange(rows) % 3,
+            np.arange(rows) // 2,
+            generator.integers(1, 9, rows) / 2,
         )
         paths += [folder / f"{rows}.csv"] * 2
-        np.savetxt(paths[-1], np.column_stack(columns), "%g", ",", header="truth,score,prob,pred,site", comments="")
+        np.savetxt(
+            paths[-1], np.column_stack(columns), "%g", ",", header="truth,score,prob,pred,site,person,w", comments=""
+        )
     return paths
 
 
@@ -120,7 +129,8 @@ class Soak:
                 app.wait()
             # An import that was already confirmed closes by itself.
             if app.dialog() is dialog:
-                (dialog.accept if chance.random() < 0.8 else dialog.reject)()
+                confirm = dialog.apply if isinstance(dialog, ProjectEditor) else dialog.accept
+                (confirm if chance.random() < 0.8 else dialog.reject)()
         elif action == "type" and (entry := self._any(QLineEdit)):
             app.type(entry, chance.choice(TEXTS))
         elif action == "tab" and (bar := self._any(QTabBar)):
@@ -135,7 +145,7 @@ class Soak:
                 menu.close() if isinstance(menu, QMenu) else None
         elif action == "drag" and (view := self._any(PlotView)):
             app.drag(view, *((chance.random(), chance.random()) for _ in range(3)))
-            QTest.keyClick(view.chart, Qt.Key.Key_Right)
+            QTest.keyClick(view.chart, chance.choice([Qt.Key.Key_Right, Qt.Key.Key_Plus, Qt.Key.Key_0]))
         elif action == "command" and not dialog:
             app.command(chance.choice(COMMANDS))
         elif action == "counts" and not dialog and app.inputs.counts.tables.grid.isVisible():
@@ -147,7 +157,8 @@ class Soak:
             and app.inputs.data.truth.isVisible()
             and app.document.project.design.classifiers
         ):
-            menu = chance.choice([app.inputs.data.study, app.inputs.data.classifiers]).menu()
+            owners = app.inputs.data.study, app.inputs.data.classifiers, app.inputs.cutoff
+            menu = chance.choice([owner for owner in owners if owner.isVisible()]).menu()
             chance.choice(menu.actions()).trigger()
             menu.close()
         elif action == "cell" and not dialog and (grid := self._any(Grid)) and (model := grid.model()).rowCount():
@@ -200,10 +211,13 @@ class Soak:
 def main(actions, seed):
     import gc
 
+    from fourfold_app.main import tune_numpy
     from fourfold_app.startup import start_qt
-    from fourfold_app.window.launch import prepare_process
+    from fourfold_app.window.launch import prepare_process, share_one_heap
 
+    tune_numpy()
     start_qt(headless=False)
+    share_one_heap()
     collector, errors = prepare_process(), []
     sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
     with tempfile.TemporaryDirectory() as folder:

@@ -1,5 +1,6 @@
 """The entry point: a command, or the window."""
 
+import gc
 import io
 import os
 import platform
@@ -20,6 +21,21 @@ def tune_numpy() -> None:
     bytes(30_000_000)
 
 
+class WithoutPandas:
+    """An import hook. Only Python's callers bring DataFrames, yet Arrow would take 0.2 s to load pandas and look."""
+
+    def find_spec(self, name: str, path: object, target: object = None, /) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("The program runs without pandas.", name=name)
+
+
+def tune_imports() -> None:
+    """For a process that runs nothing else."""
+    sys.meta_path.insert(0, WithoutPandas())
+    # Importing makes many objects and no garbage.
+    gc.set_threshold(100_000)
+
+
 def _is_command(arguments: list[str]) -> bool:
     """Else they are files to open. Several words that are not all files are a mistyped command."""
     if arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-")):
@@ -29,7 +45,9 @@ def _is_command(arguments: list[str]) -> bool:
 
 def main(arguments: list[str] | None = None) -> int:
     tune_numpy()
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        tune_imports()
     if sys.stdout is None and _is_command(arguments):
         from fourfold_app.cli.unattached import without_console
 

@@ -182,3 +182,15 @@ def test_sections_that_are_left_out_are_not_worked_out_unless_they_are_needed(co
     monkeypatch.setattr("fourfold.analysis.curves.paired_areas", None)
     printed = command(*arguments).out
     assert "Differences in" not in printed and printed.partition("\nMetrics\n")[2][:3000] in whole
+
+
+def test_the_program_reads_every_format_without_pandas(tmp_path):
+    script = """
+import sys
+from fourfold_app.main import main
+for file in sys.argv[1:]:
+    sys.argv[1:] = "report", file, "--truth=truth", "--score=score", "--group=site", "--thresholds=t.csv"
+    assert main() == 0
+assert "pandas" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script, *(DATA / "formats").iterdir()], cwd=tmp_path, check=True)

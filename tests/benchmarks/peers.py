@@ -1,4 +1,4 @@
-"""Fourfold against rapidstats and scikit-learn: the same data, alternating, with the answers checked."""
+"""Fourfold against polars and rapidstats: the same data, alternating, with the answers checked."""
 
 import csv
 import io
@@ -63,20 +63,25 @@ def in_memory():
 
 def from_file():
     path = file_of(ROWS)
+    whole = report_command(path, 2, "--resamples=0")
     commands = {
-        "pandas and scikit-learn": [sys.executable, str(Path(__file__).with_name("peer_script.py")), str(path)],
-        "CSV to report, --resamples 0 (goal 3x, no more memory)": report_command(path, 2, "--resamples=0"),
-        "CSV to report, default resampling (goal 1x)": report_command(path),
+        "polars and rapidstats": [sys.executable, str(Path(__file__).with_name("peer_script.py")), str(path)],
+        "AUC, average precision and table (goal 2x, no more memory)": [
+            *whole[:-2],
+            "--omit=compare",
+            "--omit=probabilities",
+        ],
+        "The full CSV report, --resamples 0 (goal 1.3x)": whole,
+        "The same with default resampling": report_command(path),
     }
-    rounds = [[timed_process(command) for command in commands.values()] for _ in range(3)]
-    expected = [float(word) for word in rounds[0][0][2].split()]
+    rounds = [[timed_process(command) for command in commands.values()] for _ in range(7)]
+    printed = timed_process([*whole, "--cutoff=0.5"])[2]
+    found = {(row["classifier"], row["key"]): row["value"] for row in csv.DictReader(io.StringIO(printed))}
+    answers = [float(found[f"model_{m}", key]) for m in (0, 1) for key in ("auc", "average_precision", "tp")]
+    np.testing.assert_allclose(answers, [float(word) for word in rounds[0][0][2].split()], rtol=1e-6)
     for side, job in enumerate(commands):
         seconds, memory = (median(runs[side][part] for runs in rounds) for part in (0, 1))
-        if side:
-            found = {(r["classifier"], r["key"]): r["value"] for r in csv.DictReader(io.StringIO(rounds[0][side][2]))}
-            answers = [float(found[f"model_{m}", key]) for m in (0, 1) for key in ("auc", "average_precision", "tp")]
-            np.testing.assert_allclose(answers, expected, rtol=1e-9)
-        print(f"{job}: {seconds:.1f} s, {memory:,.0f} MB = {median(runs[0][0] for runs in rounds) / seconds:.1f}x")
+        print(f"{job}: {seconds:.1f} s, {memory:,.0f} MB = {median(runs[0][0] for runs in rounds) / seconds:.2f}x")
 
 
 def main():

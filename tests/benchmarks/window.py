@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import median
 
 from data import file_of
+from fourfold_app.main import tune_imports
 from fourfold_app.outputs import FORMATS
 
 FIRST_PAINT = """
@@ -24,7 +25,7 @@ print(flush=True)
 import os; os._exit(0)
 """
 LAUNCHES = {
-    "Fourfold": "from fourfold_app.main import tune_numpy; tune_numpy()\n"
+    "Fourfold": "from fourfold_app.main import tune_imports, tune_numpy; tune_numpy(); tune_imports()\n"
     "from fourfold_app.startup import start_qt; start_qt(False)\n"
     "from fourfold_app.window.launch import open_window, prepare_process\n"
     "kept = prepare_process(); window = open_window()",
@@ -53,8 +54,9 @@ class Bench:
         start_qt(headless=False)
         from PySide6.QtWidgets import QApplication
 
-        from fourfold_app.window.launch import open_window, prepare_process
+        from fourfold_app.window.launch import open_window, prepare_process, share_one_heap
 
+        share_one_heap()
         self.collector, self.events = prepare_process(), QApplication.processEvents
         self.window = open_window()
         self.document = self.window.document
@@ -122,6 +124,34 @@ class Bench:
         self.document.undo()
         return step
 
+    def zoom(self):
+        """In and out again, on the ROC plot."""
+        from PySide6.QtCore import Qt
+        from PySide6.QtTest import QTest
+
+        self.watch(lambda: self.window.results.show_tab("metrics"))
+        view = self.window.results.page.roc
+        view.reframe((0, 0.01), (0, 0.5))
+        keys = [Qt.Key.Key_Plus, Qt.Key.Key_Minus] * 30
+        step = self.steps(partial(QTest.keyClick, view.chart, key) for key in keys)
+        view.reset_zoom()
+        return step
+
+    def drag_zone(self):
+        """The rule-out cut-off, on the plot of the scores."""
+        from PySide6.QtCore import Qt
+        from PySide6.QtTest import QTest
+
+        self.watch(lambda: self.document.edit(self.document.project.with_options(0, zones=("0.1", "0.8"))))
+        self.watch(lambda: self.window.results.show_tab("zones"))
+        chart = self.window.results.page.views[1].chart
+        places = [chart.place_of(0.1 + at / 1000, 0).toPoint() for at in range(0, 150, 3)]
+        QTest.mousePress(chart.viewport(), Qt.MouseButton.LeftButton, pos=places[0])
+        step = self.steps(partial(QTest.mouseMove, chart.viewport(), place) for place in places[1:] + places[-2::-1])
+        QTest.mouseRelease(chart.viewport(), Qt.MouseButton.LeftButton, pos=places[0])
+        self.watch(lambda: self.document.edit(self.document.project.with_options(0, zones=None)))
+        return step
+
     def load(self, path, models=2):
         from fourfold_app.importer.dialog import ImportDialog
 
@@ -187,14 +217,14 @@ class Bench:
 
 
 def main():
+    tune_imports()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FOURFOLD_HOME"] = folder
         launch()
         path, bench = file_of(10_000_000), Bench()
-        print(
-            "Load and analyse 10 million rows: {:.1f} s, longest stall {:.0f} ms (goal 100)".format(*bench.load(path))
-        )
+        print("Load and analyse 10 million rows: {:.1f} s, longest stall {:.0f} ms (goal 50)".format(*bench.load(path)))
         print(f"Drag step: {bench.drag():.1f} ms on Cut-off, {bench.drag('metrics'):.1f} ms on Overview (goal 16)")
+        print(f"Zoom step: {bench.zoom():.1f} ms; dragging a zone's cut-off: {bench.drag_zone():.1f} ms (goal 16)")
         for option, text in (("where", "model_1>0.1"), ("group", "model_0:0.2,0.4"), ("where", "id>=1000")):
             print(
                 "--{} {}: shown in {:.2f} s, complete in {:.1f} s, stall {:.0f} ms".format(
@@ -206,7 +236,7 @@ def main():
         print(f"The false positives, worst first: {seconds:.1f} s, stall {stall:.0f} ms")
         print(f"Visit every tab: longest stall {max(stall for _, stall in bench.tabs()):.0f} ms")
         for job, (seconds, stall) in bench.outputs(Path(folder)):
-            print(f"{job}: {seconds:.1f} s, longest stall {stall:.0f} ms (goal 100)")
+            print(f"{job}: {seconds:.1f} s, longest stall {stall:.0f} ms (goal 50)")
         bench.document.saved = bench.document.project
         bench.window.files.new()
         print(f"Keystroke: {bench.keystroke():.1f} ms (goal 16)")

@@ -177,11 +177,24 @@ def _palette(inks: Inks) -> QPalette:
     return palette
 
 
-def apply_theme(name: str) -> None:
+def apply_palette(name: str) -> Inks:
+    """Enough to build widgets by. Under a style sheet, each is styled again whenever it gets a new parent."""
     system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     inks = DARK if name == "Dark" or (name == "System" and system_dark) else LIGHT
+    if not _application().styleSheet():
+        QApplication.setStyle("Fusion")
+    QApplication.setPalette(_palette(inks))
+    return inks
+
+
+def _application() -> QApplication:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
+    return application
+
+
+def apply_theme(name: str) -> None:
+    inks = apply_palette(name)
     style = STYLE.format(
         **asdict(inks),
         accent=inks.series[0],
@@ -190,8 +203,5 @@ def apply_theme(name: str) -> None:
         radius=RADIUS,
         pictures=PICTURES.as_posix(),
     )
-    if style != application.styleSheet():
-        if not application.styleSheet():
-            QApplication.setStyle("Fusion")
-        QApplication.setPalette(_palette(inks))
-        application.setStyleSheet(style)
+    if style != _application().styleSheet():
+        _application().setStyleSheet(style)

@@ -30,7 +30,9 @@ def prepare_process() -> GarbageCollector:
     # What has been imported lives for good, so no collection need walk through it.
     gc.freeze()
     # Collected on a worker thread, a discarded plot would be destroyed there and crash the program.
-    return GarbageCollector(interval=1.0)
+    collector = GarbageCollector(interval=1.0)
+    collector.threshold = 700, 10, 10
+    return collector
 
 
 def share_one_heap() -> None:

@@ -27,7 +27,7 @@ from fourfold_app.widgets.controls import complain, configured, looking
 from fourfold_app.widgets.icons import icon
 from fourfold_app.widgets.layouts import order_tabs, scrolled
 from fourfold_app.widgets.shield import shielded
-from fourfold_app.widgets.theme import THEMES, apply_theme
+from fourfold_app.widgets.theme import THEMES, apply_palette, apply_theme
 from fourfold_app.window import exporting
 from fourfold_app.window.dialogs.about import ICON, AboutDialog
 from fourfold_app.window.dialogs.export import ExportDialog
@@ -45,7 +45,7 @@ EXPORT_KEYS = {"pdf": "Ctrl+P", "csv": "Ctrl+E"}
 class Window(QMainWindow):
     def __init__(self) -> None:
         self.preferences = Preferences()
-        apply_theme(self.preferences.text("theme", "System"))
+        apply_palette(self.preferences.text("theme", "System"))
         super().__init__()
         self.setWindowIcon(QIcon(str(ICON)))
         self.setAcceptDrops(True)
@@ -64,6 +64,7 @@ class Window(QMainWindow):
         self.commands: dict[str, QAction] = {}
         self._build_menus()
         self._build_toolbar()
+        apply_theme(self.preferences.text("theme", "System"))
         self._leaving = False
         self._closing_after_writes = False
         self.document.jobs.changed.connect(self._close_if_written)

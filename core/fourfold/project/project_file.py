@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from dataclasses import dataclass, fields, replace
+from tokenize import TokenError
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import msgspec
@@ -28,7 +29,16 @@ SUFFIX = ".fourfold"
 FORMAT, VERSION = "fourfold-project", 2
 MANIFEST, TABLE = "project.json", "table.json"
 MAX_MANIFEST = 20_000_000
-_DAMAGE = (zipfile.BadZipFile, zlib.error, msgspec.DecodeError, ValueError, KeyError, EOFError, RuntimeError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    TokenError,
+    zlib.error,
+    msgspec.DecodeError,
+    ValueError,
+    KeyError,
+    EOFError,
+    RuntimeError,
+)
 
 
 @dataclass(frozen=True)
@@ -126,7 +136,7 @@ def _check(project: Project) -> None:
         len(project.studies.rows) <= MAX_STUDIES and all(len(row.cells) == 4 for row in project.studies.rows), "studies"
     )
     require(len(project.ratings.rows) <= MAX_CATEGORIES, "ratings")
-    require(set(design.classifiers) <= {options.column for options in project.column_options}, "classifiers")
+    require(set(design.classifiers) <= {options.column for options in project.column_options} - {""}, "classifiers")
     require({*design.columns, frame.origin.key if frame else ""} <= {*(frame.names if frame else ()), ""}, "columns")
     require(all(bool(each.edges) == (each.grain is Grain.BANDS) for each in design.groupings), "groups")
     require(project.look.is_sound, "styles")

@@ -69,7 +69,8 @@ class ParquetFrame(_BatchFrame):
 
     def _schema(self) -> Any:
         with self._open() as parquet:
-            refuse_too_many(self.file.name, parquet.metadata.num_rows)
+            self.expected_rows = parquet.metadata.num_rows
+            refuse_too_many(self.file.name, self.expected_rows)
             return parquet.schema_arrow
 
     def _batches(self, fields: list[str], size: int, progress: Progress = lambda _: None) -> Iterator[Any]:

@@ -198,21 +198,26 @@ def _merged(words: Any, codes: Codes) -> tuple[Any, Codes]:
 class CellsBuilder:
     """Joins the pieces of a column as they are read."""
 
-    def __init__(self) -> None:
-        # It grows in place, where a list of pieces would need twice the memory to be joined.
-        self._numbers = bytearray()
+    def __init__(self, expected: int = 0) -> None:
+        """With the `expected` length, the numbers are written once. Room that is never written takes no memory."""
+        self._expected = expected
+        self._numbers: Floats | None = None
         self._pieces: list[Cells] = []
         self._length = 0
 
-    def _pad(self) -> None:
-        self._numbers += np.full(self._length - len(self._numbers) // 8, np.nan).data
+    def _room_for(self, length: int) -> Floats:
+        if (old := self._numbers) is None or len(old) < length:
+            self._numbers = np.empty(max(length + length // 2, self._expected))
+            self._numbers[: self._length] = np.nan if old is None else old[: self._length]
+        assert self._numbers is not None
+        return self._numbers
 
     def add(self, piece: Cells) -> None:
-        if piece.numbers is not None:
-            self._pad()
-            self._numbers += np.ascontiguousarray(piece.numbers).data
+        end = self._length + piece.length
+        if piece.numbers is not None or self._numbers is not None:
+            self._room_for(end)[self._length : end] = np.nan if piece.numbers is None else piece.numbers
         self._pieces.append(replace(piece, numbers=None))
-        self._length += piece.length
+        self._length = end
 
     def _words(self) -> tuple[Any, Codes]:
         words = pa.concat_arrays([piece.words for piece in self._pieces])
@@ -233,9 +238,8 @@ class CellsBuilder:
             respelled=any(piece.respelled for piece in self._pieces),
             absent={word: phrase for piece in self._pieces for word, phrase in piece.absent.items()},
         )
-        if self._numbers:
-            self._pad()
-            cells = replace(cells, numbers=np.frombuffer(self._numbers))
+        if self._numbers is not None and self._length:
+            cells = replace(cells, numbers=self._numbers[: self._length])
         if any(piece.codes is not None for piece in self._pieces):
             words, codes = self._words()
             cells = replace(cells, words=words, codes=codes)

@@ -175,6 +175,8 @@ class FileFrame(Frame):
     """A table that is read from one file. `found` is the layout that was asked for, with the rest filled in."""
 
     sheets: tuple[str, ...] = ()
+    expected_rows = 0
+    """A guess, which only saves copying."""
 
     def __init__(
         self, file: DataFile, asked: Layout, found: Layout, names: Sequence[str], first_rows: dict[int, list[str]]
@@ -209,7 +211,8 @@ class FileFrame(Frame):
             raise InputError(f"{self.name} has changed since it was opened. Reload it.")
 
     def _collect(self, wanted: Wanted, progress: Progress) -> Piece:
-        builders, rows, count = {name: CellsBuilder() for name in wanted}, [np.empty(0, np.uint32)], 0
+        builders = {name: CellsBuilder(min(self.expected_rows, MAX_ROWS)) for name in wanted}
+        rows, count = [np.empty(0, np.uint32)], 0
         for numbers, columns in self._pieces(wanted, progress):
             rows.append(numbers)
             refuse_too_many(self.name, count := count + len(numbers))

@@ -82,6 +82,7 @@ class TextFrame(FileFrame):
         found = replace(asked, encoding=encoding, separator=separator, header_row=outline.header_row)
         super().__init__(file, asked, found, outline.names, outline.first_rows)
         self._header_line = lines[outline.header_row - 1].strip().encode() if outline.header_row else b"\0"
+        self.expected_rows = round(1.1 * self.stamp[0] * len(lines) / sum(map(len, lines)))
         self.notice(*notices, *outline.notices)
 
     def _refuse_too_long(self, progress: Progress) -> None:

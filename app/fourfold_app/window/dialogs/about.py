@@ -1,7 +1,6 @@
 """The About box."""
 
 import platform
-from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -14,10 +13,12 @@ from fourfold_app.widgets.controls import Dialog, label
 from fourfold_app.widgets.layouts import STRETCH, column, row
 
 ICON = Path(__file__).parents[2] / "icon.svg"
-LIBRARIES = ("PySide6_Essentials", "pyqtgraph", "numpy", "scipy", "pandas", "pyarrow", "python-calamine")
+LIBRARIES = ("PySide6_Essentials", "pyqtgraph", "numpy", "scipy", "pyarrow", "python-calamine", "python-docx")
 
 
 def versions() -> str:
+    from importlib.metadata import version
+
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     return (
         f"Fourfold {__version__} on {platform.system()} {platform.machine()}, Python "

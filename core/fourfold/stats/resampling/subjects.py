@@ -51,7 +51,7 @@ class SubjectRedraw:
         before, through = (steps.fp_before[1:], steps.fp[1:]) if side else (steps.tp[:-1], steps.tp[1:])
         own = np.diff(np.column_stack([before, through]).ravel(), prepend=0, append=total)
         running = np.maximum(own + extra @ self._by_lot[side], 0).cumsum(axis=1)
-        scaled: Floats = running * (total / running[:, -1:])
+        scaled: Floats = running / running[:, -1:] * total
         return scaled
 
     def __call__(self, generator: np.random.Generator, count: int) -> Steps:
