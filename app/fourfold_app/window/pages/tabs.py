@@ -23,10 +23,11 @@ from fourfold_app.widgets.controls import button, configured, label
 from fourfold_app.widgets.layouts import STRETCH, column, holding, order_tabs, row
 from fourfold_app.widgets.shield import shielded
 from fourfold_app.window.file_actions import FileCommands
+from fourfold_app.window.pages.blocks_page import BlocksPage, PopulationPage, section_page, summary_blocks
 from fourfold_app.window.pages.cutoff import CutoffPage, ThresholdsPage
 from fourfold_app.window.pages.headline import Headline, Notices
 from fourfold_app.window.pages.overview import OverviewPage
-from fourfold_app.window.pages.page import BlocksPage, Page, PopulationPage, section_page, summary_blocks
+from fourfold_app.window.pages.page import Page
 from fourfold_app.window.pages.paste_review import PasteReview
 from fourfold_app.window.pages.tab_bars import TabBars
 
