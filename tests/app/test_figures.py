@@ -201,3 +201,15 @@ def test_a_figure_is_the_same_whatever_was_drawn_before_it(qapp, command, tmp_pa
     for at, before in enumerate(("matrix", "flow")):
         command(*counts, f"--figure={before}={tmp_path / 'first.png'}", f"--figure=roc={tmp_path / f'{at}.png'}")
     assert (tmp_path / "0.png").read_bytes() == (tmp_path / "1.png").read_bytes()
+
+
+def test_a_page_that_is_edited_or_left_while_it_arrives_ends_up_current(app):
+    app.open(RUNS / "cohort.csv")
+    for key in ("subgroups", "compare", "subgroups"):
+        app.results.show_tab(key)
+        app.pump()
+    app.type(app.inputs.cutoff.value.entry, "123")
+    app.wait()
+    table = app.results.page.views[1]
+    assert "≥ 123" in table.footer.text() and table.updatesEnabled() and table.isVisible()
+    assert all(view.chart.figure for view in app.results.page.views if hasattr(view, "chart") and view.isVisible())

@@ -227,7 +227,7 @@ def test_the_smooth_curve_follows_the_true_one_and_the_bars_keep_their_proportio
     layers = {layer.label: layer for layer in figures(table, "probabilities")[0].layers}
     assert np.abs(layers["Smoothed"].y - layers["Smoothed"].x ** 2).max() < 0.04
     sizes = np.histogram(risk, 10, (0, 1))[0]
-    assert layers["Subjects in each bin"].y[1::4] == near(list(0.14 * sizes / sizes.max()))
+    assert layers["Number in each bin"].y[1::4] == near(list(0.14 * sizes / sizes.max()))
 
 
 def test_the_plot_of_the_scores_holds_all_of_them():

@@ -71,7 +71,8 @@ class Bench:
 
         def tick():
             ticks.append(time.perf_counter())
-            if len(ticks) > 10 and not document.jobs.running and not document.analysis.pending and ready():
+            drawing = any(getattr(page, "busy", False) for page in self.window.results.pages.values())
+            if len(ticks) > 10 and not (document.jobs.running or document.analysis.pending or drawing) and ready():
                 loop.quit()
 
         timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=tick)

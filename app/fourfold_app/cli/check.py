@@ -76,7 +76,8 @@ class _Check:
         deadline = time.monotonic() + PATIENCE
         while not self.errors and time.monotonic() < deadline:
             QApplication.processEvents()
-            if not self.document.jobs.running and not self.document.analysis.pending and ready():
+            drawing = any(getattr(page, "busy", False) for page in self.window.results.pages.values())
+            if not (self.document.jobs.running or self.document.analysis.pending or drawing) and ready():
                 return
             time.sleep(0.005)
         raise InputError(

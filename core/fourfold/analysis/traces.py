@@ -1,6 +1,7 @@
 """The curves that plots draw. They are thinned to the outline, so no reported figure may come from them."""
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from fourfold.stats.table.metrics import ALL_METRICS
 BAND_FPR = np.linspace(0, 1, 101)
 MOST_CATEGORIES = 50
 Trace = tuple[Floats, Floats]
+# By curve and level, so that dragging a cut-off does not work them out again.
+_BANDS: WeakKeyDictionary[Curve, dict[float, tuple[Floats, Floats, Floats]]] = WeakKeyDictionary()
 
 
 def cutoffs(column: Scored) -> Floats:
@@ -43,10 +46,12 @@ def grey_stretch(column: Scored) -> Trace:
 
 def roc_band(column: Scored, level: float, fpr: Floats | None = None) -> tuple[Floats, Floats, Floats]:
     """False positive rates, with the lower and the upper limit of sensitivity at each. They crowd with the outline."""
-    if fpr is None:
+    if fpr is not None:
+        return fpr, *other_limits(column.curve, "specificity", 1 - fpr, level)
+    if level not in (known := _BANDS.setdefault(column.curve, {})):
         own = roc(column.curve)[0]
-        fpr = np.unique(np.concatenate([BAND_FPR, own[:: len(own) // 200 + 1]]))
-    return fpr, *other_limits(column.curve, "specificity", 1 - fpr, level)
+        known[level] = roc_band(column, level, np.unique(np.concatenate([BAND_FPR, own[:: len(own) // 200 + 1]])))
+    return known[level]
 
 
 def closer(c: Classifier, in_view: Numbers, logarithmic: bool) -> Classifier:

@@ -1,11 +1,12 @@
 """The tabs that are a column of tables, plots and notes."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
 
 from fourfold.analysis.requirements import judged
@@ -23,6 +24,7 @@ from fourfold.report.wording.summary import summary
 from fourfold.sentences import percent
 from fourfold_app.plots.plot_view import PlotView
 from fourfold_app.state.document import Document
+from fourfold_app.state.jobs import Job
 from fourfold_app.widgets.card import NoteView
 from fourfold_app.widgets.controls import configured, label
 from fourfold_app.widgets.layouts import STRETCH, column, holding, order_tabs, row, scrolled
@@ -31,6 +33,8 @@ from fourfold_app.window.inputs.settings import SettingField
 from fourfold_app.window.pages.page import Page
 
 PLOTS_ACROSS = 3
+# The blocks of more classifiers than this, or of groups, are made on a worker.
+FEW = 4
 # The prevalences along the slider.
 STOPS = [n / 10**places for places in (4, 3) for n in range(1, 10)] + [n / 100 for n in range(1, 100)]
 
@@ -39,6 +43,14 @@ def _is_plot_and_narrow_table(blocks: list[Block]) -> bool:
     return [type(block) for block in blocks] == [Figure, Table] and all(
         len(block.columns) <= 3 for block in blocks if isinstance(block, Table)
     )
+
+
+def _height(figure: Figure, crowded: bool) -> int:
+    if figure.rows:
+        return 104 + 19 * max(figure.rows, 2)
+    labels = sum(bool(layer.label) for layer in figure.layers)
+    legend = 14 * min(labels, 14) if labels > 3 or crowded else 0
+    return (300 if crowded else 370) + legend
 
 
 class BlocksPage(Page):
@@ -53,32 +65,87 @@ class BlocksPage(Page):
         self._shape: tuple[list[type], bool] = [], False
         self._forests = False
         self._stack = column(spacing=8)
-        self.setLayout(column(scrolled(holding(column(*[top] * bool(top), self._stack, STRETCH, margin=6)))))
+        self._shown = holding(column(*[top] * bool(top), self._stack, STRETCH, margin=6))
+        self.setLayout(column(scrolled(self._shown)))
+        self._is_current = False
+        self._waiting: Results | None = None
+        """The latest results, until the page has arrived."""
+        self._job: Job | None = None
+        self._steps: Iterator[None] = iter(())
+        self._stepper = QTimer(self, interval=1)
+        self._stepper.timeout.connect(lambda: next(self._steps, None))
+
+    @property
+    def busy(self) -> bool:
+        return self._waiting is not None and not (self._job and self._job.cancelled)
+
+    def release(self) -> None:
+        self._stepper.stop()
+        if self._job:
+            self._job.cancel()
+        self._is_current, self._waiting, self._job, self._steps = False, None, None, iter(())
+        self._shown.setUpdatesEnabled(True)
 
     def refresh(self, analysis: Results) -> None:
-        blocks = self._blocks(analysis)
+        """An edit shows at once. On arrival every view has to be drawn, so that is done in steps, out of sight."""
+        if self._is_current:
+            for _ in self._fill(self._blocks(analysis)):
+                pass
+            return
+        is_under_way, self._waiting = self.busy, analysis
+        if is_under_way:
+            return
+        self._shown.setUpdatesEnabled(False)
+        for view in self.findChildren(PlotView):
+            view.chart.figure = None
+        if len(analysis.classifiers) > FEW or analysis.groups:
+            arrive = partial(self._arrive, analysis)
+            self._job = self.document.jobs.start("", lambda _: self._blocks(analysis), arrive, lambda _: self.release())
+        else:
+            self._arrive(analysis, self._blocks(analysis))
+
+    def _arrive(self, analysis: Results, blocks: list[Block]) -> None:
+        def steps() -> Iterator[None]:
+            yield from self._fill(blocks)
+            latest = self._waiting
+            self.release()
+            self._is_current = True
+            if latest and latest is not analysis:
+                self.refresh(latest)
+
+        self._steps = steps()
+        self._stepper.start()
+
+    def _fill(self, blocks: list[Block]) -> Iterator[None]:
+        """The plots come last, once their sizes are settled."""
         self._forests = any(isinstance(block, Figure) and block.rows for block in blocks)
         shape, abreast = list(map(type, blocks)), _is_plot_and_narrow_table(blocks)
         if (shape, abreast) != self._shape:
-            self._arrange(shape, abreast)
-        plots = shape.count(Figure)
+            yield from self._arrange(shape, abreast)
         for view, block in zip(self.views, blocks, strict=False):
-            view.show_block(block)
             if isinstance(block, Figure):
-                labels = sum(bool(layer.label) for layer in block.layers)
-                view.setMinimumHeight(
-                    104 + 19 * max(block.rows, 2)
-                    if block.rows
-                    else (300 if plots >= PLOTS_ACROSS else 370)
-                    + 14 * min(labels, 14) * (labels > 3 or plots >= PLOTS_ACROSS)
-                )
+                view.setMinimumHeight(_height(block, crowded=shape.count(Figure) >= PLOTS_ACROSS))
+            else:
+                view.show_block(block)
+                yield
+        yield
+        for view, block in zip(self.views, blocks, strict=False):
+            if isinstance(block, Figure):
+                view.show_block(block)
+                yield
 
-    def _arrange(self, shape: list[type], abreast: bool) -> None:
+    def _arrange(self, shape: list[type], abreast: bool) -> Iterator[None]:
         makers: dict[type, tuple[type, Callable[[], QWidget]]] = {
             Figure: (PlotView, self.plot),
             Table: (TableView, TableView),
             Note: (NoteView, NoteView),
         }
+        for view_type, make in (makers[kind] for kind in dict.fromkeys(shape)):
+            needed = sum(makers[kind][0] is view_type for kind in shape)
+            while sum(isinstance(view, view_type) for view in self.views) < needed:
+                self.views.append(view := make())
+                view.setParent(self._shown)
+                yield
         spare, self.views, self._shape = self.views, [], (shape, abreast)
         while item := self._stack.takeAt(0):
             if old_line := item.layout():
@@ -87,15 +154,13 @@ class BlocksPage(Page):
                     old_line.removeWidget(view)
                 old_line.deleteLater()
         for kind, run in groupby(shape):
-            view_type, make = makers[kind]
+            view_type = makers[kind][0]
             size = len(list(run))
             across = PLOTS_ACROSS if size % 2 and not self._forests else 2
             for position in range(size):
                 if (kind is not Figure or position % across == 0) and not (abreast and self.views):
                     self._stack.addLayout(line := row(spacing=8))
-                view = (
-                    next((spare.pop(at) for at, old in enumerate(spare) if isinstance(old, view_type)), None) or make()
-                )
+                view = next(spare.pop(at) for at, old in enumerate(spare) if isinstance(old, view_type))
                 line.addWidget(view, 3 if kind is Table else 2)
                 view.show()
                 self.views.append(view)

@@ -1,4 +1,4 @@
-"""A tab that lays out whatever blocks a report section gives it."""
+"""What every tab can do: be drawn, let go, and move the cut-off from its plots."""
 
 import numpy as np
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
