@@ -74,6 +74,8 @@ analysis = Analysis(
         *(entry for name in LIBRARIES for entry in copy_metadata(name)),
     ],
     excludes=UNUSED_MODULES,
+    # python-docx reaches its templates by a path through this folder, which must therefore exist.
+    module_collection_mode={"docx.parts": "pyz+py"},
 )
 binaries, datas = (
     [entry for entry in entries if not UNUSED_FILES.search(entry[0].replace("\\", "/"))]
