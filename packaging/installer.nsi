@@ -1,5 +1,10 @@
 ; The Windows installer. It installs for one user, so it needs no administrator. build.py passes the definitions.
-Unicode true
+; Debian's NSIS can make a 64-bit installer, which runs under a Wine that lacks 32-bit support. NSIS's own build cannot.
+!if /FileExists "${NSISDIR}\Stubs\lzma_solid-amd64-unicode"
+  Target amd64-unicode
+!else
+  Unicode true
+!endif
 ManifestDPIAware true
 SetCompressor /SOLID lzma
 !include "MUI2.nsh"
