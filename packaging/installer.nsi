@@ -36,7 +36,9 @@ VIAddVersionKey LegalCopyright "Under the MIT licence"
 !macro RemoveProgram
   ClearErrors
   Delete "$INSTDIR\fourfold.exe"
-  Delete "$INSTDIR\fourfold-cli.exe"
+  ${IfNot} ${Errors}
+    Delete "$INSTDIR\fourfold-cli.exe"
+  ${EndIf}
   ${If} ${Errors}
     MessageBox MB_ICONEXCLAMATION "Close Fourfold, then try again." /SD IDOK
     Abort
