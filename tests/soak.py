@@ -181,7 +181,8 @@ class Soak:
             fresh = leading_figures(finish(project.with_settings(resamples=0)))
             shown = leading_figures(app.document.shown)
             assert [e.result.value for e in shown] == [e.result.value for e in fresh]
-            assert app.headline() == {e.name: display.parts(e.result, e.style)[0] for e in shown}
+            tiles = [tile.value.text() for tile in app.results.headline.tiles if tile.isVisible()]
+            assert tiles == [display.parts(e.result, e.style)[0] for e in shown]
             self.checked += 1
 
     def _start_from_the_sample(self):

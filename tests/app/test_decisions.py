@@ -154,6 +154,9 @@ def test_requirements_follow_a_typed_test_that_is_renamed(app):
     app.type(app.inputs.counts.paired.names[0], "Test B2")
     assert app.document.project.requirements == ("Test B2 vs Test B:sensitivity_difference>0",)
     assert app.results.headline.badge.text() == "Requirement met"
+    app.document.edit(replace(app.document.project, requirements=("Gone:sensitivity>0",)))
+    assert app.results.headline.badge.text() == "Requirement not met"
+    assert app.table("Requirements").rows[0].cells[2] == "Cannot be judged"
 
 
 def test_a_renamed_combination_keeps_all_that_was_said_of_it(cohort):

@@ -38,7 +38,9 @@ def table(rows, shape="plain"):
         frame["model_0"] = frame["model_0"].round(6).astype("str").mask(frame["model_0"] < 0.05, "<0.05")
     if shape == "50 groups":
         frame["site"] = np.random.default_rng(0).integers(0, 50, rows)
-    if shape == "subjects":
+    if shape == "designs":
+        frame["part"] = pd.Categorical.from_codes(np.arange(rows) // 7 % 2, ["train", "test"])
+        frame["fold"] = np.arange(rows) % 5
         frame["id"] = np.random.default_rng(0).integers(0, rows // 10, rows)
         frame["weight"] = np.random.default_rng(1).lognormal(0, 0.5, rows).round(3)
     return frame

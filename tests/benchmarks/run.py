@@ -1,4 +1,4 @@
-"""Runs the benchmarks: `peers` and `window` by default, or those named. The others are `shapes` and `frozen`."""
+"""Runs the benchmarks: `peers` and `window` by default, or those named. Others: `shapes`, `features`, `frozen`."""
 
 import importlib
 import os

@@ -26,13 +26,13 @@ SIZES = (1000, 100_000, 10_000_000)
 
 def _cases():
     for shape in SHAPES:
-        # A worksheet ends at about a million rows.
-        for rows in (*SIZES[:2], 1_000_000) if shape == "Excel" else SIZES:
+        # A worksheet ends at about a million rows, and that many make 20 million scores.
+        for rows in (*SIZES[:2], 1_000_000) if shape in ("Excel", "20 classifiers") else SIZES:
             yield shape, rows, 20 if shape == "20 classifiers" else 2
 
 
 def command_line():
-    for shape, rows, models in [*_cases(), ("plain", 1_000_000, 2), ("plain", 50_000_000, 2)]:
+    for shape, rows, models in _cases():
         options = ["--group=site"] * (shape == "50 groups")
         seconds, memory, _ = timed_process(report_command(file_of(rows, shape), models, *options))
         print(f"Command line, {shape}, {rows:,}: {seconds:.1f} s, {memory:,.0f} MB")

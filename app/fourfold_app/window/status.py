@@ -20,7 +20,7 @@ class Status(QStatusBar):
         for widget in (self.doing, self.bar, self.stop):
             self.addPermanentWidget(widget)
         document.changed.connect(self.refresh)
-        document.said.connect(lambda text: self.showMessage(text, 4000))
+        document.said.connect(lambda text: self.showMessage(text, max(4000, 120 * len(text))))
         document.jobs.changed.connect(self.refresh)
         self.refresh()
 

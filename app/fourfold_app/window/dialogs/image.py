@@ -68,8 +68,7 @@ class ImageDialog(Dialog):
 
     @property
     def _figure(self) -> Figure:
-        assert self._view.chart.figure
-        figure: Figure = self._view.chart.figure
+        figure: Figure = self._view.block
         return figure
 
     def _preview(self, values: dict[str, Any] | None) -> None:

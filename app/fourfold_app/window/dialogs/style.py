@@ -169,8 +169,7 @@ class StylePanel(QWidget):
         return self._with(**{name: text})
 
     def _axis(self, name: str) -> Axis:
-        assert self._view.chart.figure
-        axis: Axis = getattr(self._view.chart.figure, name[0])
+        axis: Axis = getattr(self._view.block, name[0])
         return axis
 
     def _ranged(self, name: str, text: str) -> Project:

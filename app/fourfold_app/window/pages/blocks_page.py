@@ -84,7 +84,12 @@ class BlocksPage(Page):
         if self._job:
             self._job.cancel()
         self._is_current, self._waiting, self._job, self._steps = False, None, None, iter(())
-        self._shown.setUpdatesEnabled(True)
+        self._hold_back(False)
+
+    def _hold_back(self, held: bool) -> None:
+        """From the eye, and from the keyboard too."""
+        self._shown.setEnabled(not held)
+        self._shown.setUpdatesEnabled(not held)
 
     def refresh(self, analysis: Results) -> None:
         """An edit shows at once. On arrival every view has to be drawn, so that is done in steps, out of sight."""
@@ -95,7 +100,7 @@ class BlocksPage(Page):
         is_under_way, self._waiting = self.busy, analysis
         if is_under_way:
             return
-        self._shown.setUpdatesEnabled(False)
+        self._hold_back(True)
         for view in self.findChildren(PlotView):
             view.chart.figure = None
         if len(analysis.classifiers) > FEW or analysis.groups:

@@ -88,7 +88,7 @@ def _verdict_line(verdicts: list[Verdict]) -> tuple[str, str]:
     outcomes = list(map(requirements.outcome, verdicts))
     if "…" in outcomes:
         return "Requirements…", "link"
-    if missed := outcomes.count("Not met"):
+    if missed := sum(not each.met for each in verdicts):
         return (
             f"{missed} of {len(verdicts)} requirements not met" if len(verdicts) > 1 else "Requirement not met"
         ), "missed"

@@ -33,8 +33,8 @@ def _table(results: Results, c: Classifier, column: str, groups: tuple[Group, ..
         keys += ("auc",)
     rows = [(g.name, [metrics.measure(c, key, g) for key in ("positives", "negatives", *keys)]) for g in groups]
     heads = [key.upper() if len(key) == 3 else ALL_METRICS[key].name.replace("Share called", "Called") for key in keys]
-    at = f", at the common cut-off {display.rule(c.scored)}" if c.scored else ""
-    footer = f"With {percent(c.settings.level)} intervals{at}."
+    footer = f"With {percent(c.settings.level)} intervals."
+    footer += f" The common cut-off is {display.rule(c.scored)}." if c.scored else ""
     footer += " The false negative rate is 1 − sensitivity, and the false positive rate 1 − specificity." * (
         not agreement
     )
@@ -138,7 +138,7 @@ def _findings(c: Classifier, column: str, gaps: list[Gap], classifiers: int = 1)
     said += [f"There is also one in {_phrase(c, gap)}." for gap in shown[1:] if gap.contrast.key in AS_ERRORS]
     if others := [_sides(c, gap)[0] for gap in shown[1:] if gap.contrast.key not in AS_ERRORS]:
         said.append(f"Groups also differ in {listed(others)}.")
-    if level := [_sides(c, gap)[0] for gap in gaps if not gap.is_shown and gap not in untested]:
+    if level := sorted((_sides(c, gap)[0] for gap in gaps if not gap.is_shown and gap not in untested), key=str.lower):
         opening = "No gap" if shown else f"By {column}, no gap"
         said.append(f"{opening} was shown in {listed(level, 'or')}, which does not mean that there is none.")
     if untested:
@@ -198,8 +198,11 @@ def brief(results: Results) -> list[Block]:
     for grouping in (each.grouping for each in results.groups):
         column, several = grouping.title, len(results.classifiers) > 1
         divided = [c for c in results.classifiers if c.groups.get(grouping)]
-        said = [(c.name, _findings(c, column, _gaps(results, c, grouping))) for c in divided]
-        found.append(Note("", "\n".join(f"{name}. " * several + " ".join(own) for name, own in said if own)))
+        said: dict[str, list[str]] = {}
+        for c in divided:
+            said.setdefault(" ".join(_findings(c, column, _gaps(results, c, grouping))), []).append(c.name)
+        lines = (f"{listed(names)}. " * several + text for text, names in said.items() if text)
+        found.append(Note("", "\n".join(lines)))
         for with_auc in (True, False):
             alike = {
                 c.name: _table(results, c, column, c.groups[grouping])

@@ -6,7 +6,7 @@ from fourfold.analysis import zones
 from fourfold.analysis.classifier import Classifier, Scored
 from fourfold.analysis.measure import Lines, Measure
 from fourfold.analysis.results import Results
-from fourfold.report.blocks import Block, Note, Row, Table, grid_table
+from fourfold.report.blocks import Block, Note, Row, Table, grid_table, under_headings
 from fourfold.report.figure import Figure
 from fourfold.report.sections import cutoff, overview
 from fourfold.report.sections.distributions import distribution_figure
@@ -93,6 +93,13 @@ def statements(results: Results) -> list[Measure]:
 
 
 def brief(results: Results) -> list[Block]:
-    """With only the plot of the scores, and that only for a lone classifier."""
-    kept = ("scores",) if len(results.classifiers) == 1 else ()
-    return [each for each in blocks(results, results.classifiers) if not isinstance(each, Figure) or each.key in kept]
+    """One table of each kind over all the classifiers, and the plot of a lone one's scores."""
+    tables: dict[str, dict[str, Table]] = {}
+    plots: list[Block] = []
+    for c in results.classifiers:
+        for block in blocks(results, (c,)):
+            if isinstance(block, Table):
+                tables.setdefault(block.title.partition(": ")[0], {})[c.name] = block
+            elif isinstance(block, Figure) and block.key == "scores" and len(results.classifiers) == 1:
+                plots.append(block)
+    return [*(under_headings(title, own) for title, own in tables.items()), *plots]

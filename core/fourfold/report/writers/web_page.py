@@ -2,6 +2,7 @@
 
 import base64
 import html
+import re
 
 from fourfold.report.blocks import Note, Table
 from fourfold.report.contents import Report
@@ -42,13 +43,16 @@ def paragraphs(text: str, small: bool = False) -> str:
     return "".join(f"{tag}{escaped(line)}</p>" for tag, line in zip(opening, text.splitlines(), strict=True))
 
 
+def _cell(text: str) -> str:
+    """An interval is not broken at its dash."""
+    return re.sub(r"\([−\d∞][^()]*\)$", r'<span style="white-space:nowrap">\g<0></span>', escaped(text))
+
+
 def table_html(table: Table, caption: str) -> str:
     def line(texts: tuple[str, ...], tag: str) -> str:
         if len(texts) == 1:
             return f'<tr><th colspan="{len(table.columns)}">{escaped(texts[0])}</th></tr>'
-        cells = (
-            f'<{tag} class="{side}">{escaped(text)}</{tag}>' for text, side in zip(texts, table.align, strict=True)
-        )
+        cells = (f'<{tag} class="{side}">{_cell(text)}</{tag}>' for text, side in zip(texts, table.align, strict=True))
         return f"<tr>{''.join(cells)}</tr>"
 
     title = f"<caption>{escaped(caption)}</caption>" if caption else ""

@@ -20,7 +20,7 @@ from fourfold.report.writers.outline import Heading, Numbered, Pictures, is_refe
 from fourfold.version import __version__
 
 PAPERS = {"A4": (210, 297), "Letter": (215.9, 279.4)}
-MARGIN = 20
+MARGIN, END_MARGIN = 20, 15
 # Each style's size in points, and the space before and after it.
 STYLES = {
     "Normal": (10, 0, 6),
@@ -73,7 +73,9 @@ class _Writer:
         self.document, self.report = docx.Document(), report
         page, (width, height) = self.document.sections[0], PAPERS[report.options.paper]
         page.page_width, page.page_height, self.room = Mm(width), Mm(height), width - 2 * MARGIN
-        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(MARGIN)
+        page.left_margin = page.right_margin = Mm(MARGIN)
+        page.top_margin = page.bottom_margin = Mm(END_MARGIN)
+        page.footer_distance = Mm(END_MARGIN / 2)
         self.styles = {name: self._style(name, *sizes) for name, sizes in STYLES.items()}
         foot = page.footer.paragraphs[0]
         foot.style, foot.alignment = self.styles["Table Note"], WD_ALIGN_PARAGRAPH.RIGHT
