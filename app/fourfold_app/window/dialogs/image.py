@@ -68,7 +68,8 @@ class ImageDialog(Dialog):
 
     @property
     def _figure(self) -> Figure:
-        figure: Figure = self._view.block
+        figure = self._view.block
+        assert isinstance(figure, Figure)
         return figure
 
     def _preview(self, values: dict[str, Any] | None) -> None:

@@ -96,11 +96,10 @@ class Grid(QWidget):
 
     def _make_room_for_totals(self) -> None:
         """A number is shown whole or not at all."""
-        beside = [total for (_, column), total in self.totals.items() if column == 2]
-        longest = max((total.text() for total in beside), key=len)
+        longest = max((total.text() for total in self.totals.values()), key=len)
         fits = len(longest) <= LONGEST_TOTAL
         self._layout.setColumnMinimumWidth(4, self.fontMetrics().horizontalAdvance(longest) + 2 if fits else 0)
-        for total in () if fits else beside:
+        for total in () if fits else self.totals.values():
             total.setText("")
 
     def show_counts(self, results: Results, known: Mapping[str, float]) -> None:
