@@ -214,7 +214,8 @@ def main(actions, seed):
 
     from fourfold_app.main import tune_numpy
     from fourfold_app.startup import start_qt
-    from fourfold_app.window.launch import prepare_process, share_one_heap
+    from fourfold_app.state.memory import share_one_heap
+    from fourfold_app.window.launch import prepare_process
 
     tune_numpy()
     start_qt(headless=False)

@@ -54,7 +54,8 @@ class Bench:
         start_qt(headless=False)
         from PySide6.QtWidgets import QApplication
 
-        from fourfold_app.window.launch import open_window, prepare_process, share_one_heap
+        from fourfold_app.state.memory import share_one_heap
+        from fourfold_app.window.launch import open_window, prepare_process
 
         share_one_heap()
         self.collector, self.events = prepare_process(), QApplication.processEvents

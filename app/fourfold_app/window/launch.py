@@ -1,6 +1,5 @@
 """Running the window as a program."""
 
-import ctypes
 import gc
 import importlib
 import signal
@@ -14,13 +13,12 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from fourfold.project.project import Project
+from fourfold_app.state.memory import share_one_heap
 from fourfold_app.widgets.shield import shielded
 from fourfold_app.window.dialogs.crash import report_exception
 from fourfold_app.window.main_window import Window
 
 SETTLING_MS = 50
-# The parameter of glibc's mallopt that limits how many heaps the threads get.
-M_ARENA_MAX = -8
 
 
 def prepare_process() -> GarbageCollector:
@@ -33,12 +31,6 @@ def prepare_process() -> GarbageCollector:
     collector = GarbageCollector(interval=1.0)
     collector.threshold = 700, 10, 10
     return collector
-
-
-def share_one_heap() -> None:
-    """With a heap for each thread, what one has freed is of no use to the next, and a long run's memory creeps up."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(M_ARENA_MAX, 1)
 
 
 class FilesFromFinder(QObject):

@@ -22,6 +22,7 @@ from fourfold.samples import SAMPLES
 from fourfold_app.design import table_files
 from fourfold_app.outputs import FORMATS, Format
 from fourfold_app.state.document import Document
+from fourfold_app.state.memory import give_back
 from fourfold_app.state.preferences import Preferences
 from fourfold_app.widgets.controls import complain, configured, looking
 from fourfold_app.widgets.icons import icon
@@ -39,6 +40,7 @@ from fourfold_app.window.pages.tabs import ResultsPane
 from fourfold_app.window.status import Status
 
 Keys = QKeySequence.StandardKey
+TIDY_MS = 3000
 EXPORT_KEYS = {"pdf": "Ctrl+P", "csv": "Ctrl+E"}
 
 
@@ -65,6 +67,9 @@ class Window(QMainWindow):
         self._build_menus()
         self._build_toolbar()
         apply_theme(self.preferences.text("theme", "System"))
+        self._tidying = QTimer(self, interval=TIDY_MS)
+        self._tidying.timeout.connect(self._tidy)
+        self._tidying.start()
         self._leaving = False
         self._closing_after_writes = False
         self.document.jobs.changed.connect(self._close_if_written)
@@ -210,6 +215,10 @@ class Window(QMainWindow):
         self.files.open_path(paths[0])
         if len(paths) > 1:
             self.document.said.emit(f"Only {paths[0].name} is opened. To add another file, choose File › Join a file.")
+
+    def _tidy(self) -> None:
+        if not self.document.jobs.running and not self.document.dragging:
+            give_back()
 
     def _leave(self) -> None:
         self._leaving = True
