@@ -79,12 +79,10 @@ def _run(arguments: list[str]) -> int:
         print(f"fourfold: {OUT_OF_MEMORY}", file=sys.stderr)
         return 2
     except OSError as error:
-        # Else Python tries to flush standard output again at exit, and complains again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # After a broken pipe the reader, such as `head`, has what it wanted.
-        if isinstance(error, BrokenPipeError):
-            return 0
-        print(f"fourfold: {error.filename or 'The output'} cannot be used: {error.strerror}.", file=sys.stderr)
+        from fourfold_app.startup import give_up_output
+
+        give_up_output()
+        print(f"fourfold: {error.filename or 'The output'} cannot be used: {error.strerror or error}.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

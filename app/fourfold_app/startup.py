@@ -4,6 +4,7 @@ import ctypes
 import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from fourfold import InputError
@@ -54,3 +55,9 @@ def start_qt(headless: bool) -> None:
     application.setDesktopFileName("fourfold")
     if not QFontDatabase.families():
         raise InputError("No fonts are installed. On Debian or Ubuntu: sudo apt install fonts-dejavu-core")
+
+
+def give_up_output() -> None:
+    """After a failed write. Else Python tries to flush standard output again at exit, and complains again."""
+    with suppress(AttributeError, OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

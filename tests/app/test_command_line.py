@@ -194,3 +194,12 @@ for file in sys.argv[1:]:
 assert "pandas" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script, *(DATA / "formats").iterdir()], cwd=tmp_path, check=True)
+
+
+def test_a_missed_requirement_sets_the_exit_code_when_the_reader_has_gone(command, monkeypatch):
+    def broken():
+        raise BrokenPipeError
+
+    monkeypatch.setattr("fourfold_app.cli.run.report_text", lambda _: broken())
+    monkeypatch.setattr("fourfold_app.cli.run.give_up_output", lambda: None)
+    assert [command(*COUNTS, f"--require=sensitivity>{bound}").status for bound in (0.1, 0.99)] == [0, 1]

@@ -27,7 +27,7 @@ from fourfold.report.writers.plain import report_text
 from fourfold_app.cli.options import options_of, parser
 from fourfold_app.cli.typed import counts_project, paired_project, ratings_project
 from fourfold_app.outputs import FORMATS, PRINT_DPI, figure_bytes, report_bytes
-from fourfold_app.startup import start_qt
+from fourfold_app.startup import give_up_output, start_qt
 
 STANDARD_OUTPUT = Path("-")
 TEXTS = ("csv", "thresholds", "json", "markdown")
@@ -107,11 +107,15 @@ def _execute(command: str, file: Path | None, given: Given) -> int:
             print(f"fourfold: {notice.text} See {notice.option}.", file=sys.stderr)
     writers = {path: _writer(name, path, given, results) for name, path in targets.items()}
     write_files({path: write for path, write in writers.items() if path != STANDARD_OUTPUT})
-    if STANDARD_OUTPUT in writers:
-        writers[STANDARD_OUTPUT](sys.stdout.buffer)
-    elif not targets:
-        print(report_text(build_report(contents.with_options(results, complete=True))))
-    sys.stdout.flush()
+    try:
+        if STANDARD_OUTPUT in writers:
+            writers[STANDARD_OUTPUT](sys.stdout.buffer)
+        elif not targets:
+            print(report_text(build_report(contents.with_options(results, complete=True))))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted. The requirements still decide the exit code.
+        give_up_output()
     for verdict in (each for each in verdicts if not each.met):
         print(f"fourfold: {requirements.sentence(results, verdict)}", file=sys.stderr)
     return 0 if all(verdict.met for verdict in verdicts) else 1

@@ -6,6 +6,7 @@ from itertools import count
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
+from fourfold import InputError
 from fourfold.project.design import Combination, Design, Joining
 from fourfold.project.design_options import with_combination
 from fourfold.project.project import Project
@@ -70,11 +71,9 @@ class CombinationEditor(Editor):
 
     def design(self, old: Design) -> Design:
         made = Combination(self._name, Joining(self.way.currentData()), self.ticked())
-        if self._editing and made.joining is not Joining.FORMULA:
-            # A joint call cannot be a member of another.
-            old = replace(
-                old, combinations=tuple(each for each in old.combinations if self._editing.name not in each.members)
-            )
+        users = [each.name for each in old.joint_calls if self._editing and self._editing.name in each.members]
+        if users and made.joining is not Joining.FORMULA:
+            raise InputError(f'"{users[0]}" uses this one, and cannot use a joint call. Remove "{users[0]}" first.')
         return with_combination(old, self.frame, made, self._editing.name if self._editing else "")
 
     def edited(self, old: Project) -> Project:

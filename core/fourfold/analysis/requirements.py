@@ -1,5 +1,6 @@
 """Whether the results meet the user's acceptance criteria."""
 
+import math
 import operator
 from typing import NamedTuple
 
@@ -38,7 +39,13 @@ class Verdict(NamedTuple):
     @property
     def met(self) -> bool:
         """A figure that is undefined, or a limit that is withheld, meets nothing."""
-        return self.number is not None and HOLDS[self.requirement.operator](self.number, self.requirement.bound)
+        if (number := self.number) is None:
+            return False
+        # A figure that is exactly on its bound can miss it by rounding.
+        bound = self.requirement.bound
+        return bool(
+            HOLDS[self.requirement.operator](bound if math.isclose(number, bound, rel_tol=1e-14) else number, bound)
+        )
 
     def as_measure(self) -> Measure:
         note = "" if self.number is not None else self.problem or (self.figure.result.note if self.figure else "")

@@ -174,8 +174,9 @@ class Project(Entered):
 
     def with_direction(self, lower: bool) -> "Project":
         """For the classifier in focus. A cut-off that was written with a sign turns with it."""
-        turned = self.options[self.current].cutoff.translate(str.maketrans("<>≤≥", "<<≤≤" if lower else ">>≥≥"))
-        return self.with_options(self.current, lower=lower, cutoff=turned)
+        old, signs = self.options[self.current], str.maketrans("<>≤≥", "<<≤≤" if lower else ">>≥≥")
+        zones = old.zones and tuple(text.translate(signs) for text in old.zones)
+        return self.with_options(self.current, lower=lower, cutoff=old.cutoff.translate(signs), zones=zones)
 
     def with_name(self, classifier: str, name: str) -> "Project":
         """Requirements that name the classifier follow it."""

@@ -34,10 +34,18 @@ def parse_requirement(text: str) -> Requirement:
 
 def renamed_in(texts: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
     """The requirements with the new name in place of each old one, alone or in a pair."""
-    names = {**{f"{a} vs {b}": f"{names[a]} vs {names[b]}" for a in names for b in names}, **names}
+    pairs = {f"{a} vs {b}": f"{names[a]} vs {names[b]}" for a in names for b in names}
+    changed = {old.strip().casefold(): new for old, new in {**pairs, **names}.items() if old != new}
+
+    def renamed(name: str) -> str:
+        return changed.get(name.strip().casefold(), name)
 
     def followed(text: str) -> str:
         whose, colon, rest = text.rpartition(":")
-        return (names.get(whose) or " vs ".join(names.get(own, own) for own in whose.split(" vs "))) + colon + rest
+        return (
+            (renamed(whose) if renamed(whose) != whose else " vs ".join(map(renamed, whose.split(" vs "))))
+            + colon
+            + rest
+        )
 
     return tuple(map(followed, texts))

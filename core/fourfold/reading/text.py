@@ -32,6 +32,10 @@ LABELS = pa.dictionary(pa.int32(), pa.string())
 LETTER = pa.binary(1)
 
 
+class _EndsInACell(InputError):
+    """A block does if a stray quotation mark, as in 5" nail, misled the choice of where to cut it."""
+
+
 def _separator(lines: list[str]) -> str:
     sample = "\n".join([line[:2000] for line in lines[:200] if line.strip()][:40])
     marks = [mark for mark in ",;\t|" if sample.count(mark) >= sample.count("\n") / 4 and mark in sample] or [" "]
@@ -47,12 +51,13 @@ def _records(lines: Iterable[str], separator: str, number: int) -> Iterator[list
     """The fields of each row, from row `number` on."""
     padding = re.compile(f'" +(?={re.escape(separator)}|$)' if separator != " " else '" +$')
     trimmed = (padding.sub('"', line) if '" ' in line else line for line in lines)
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     try:
         for record in csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True):
             yield record
             number += 1
     except csv.Error as error:
-        raise InputError(
+        raise (_EndsInACell if "end of data" in str(error) else InputError)(
             f'Row {number:,} has a quotation mark (") that is not closed where its cell ends. Close it or remove it.'
         ) from error
 
@@ -140,6 +145,7 @@ class TextFrame(FileFrame):
         if (
             self._header_line in block
             or (quoted and separator + b' "' in block)
+            or (quoted and block.count(b'"', block.rfind(b"\n", 0, -1) + 1) % 2)
             or (separator == b" " and b"  " in block)
         ):
             return None
@@ -214,13 +220,21 @@ class TextFrame(FileFrame):
             text, at_end = block
             return text, at_end, None if at_end else self._parsed(text, wanted, types)
 
-        first, last = 1, self.asked.last_row or 2**32
+        first, last, unfinished = 1, self.asked.last_row or 2**32, b""
         for text, at_end, columns in streamed(parse, self._blocks(progress)):
+            if unfinished:
+                text, columns, unfinished = unfinished + text, None, b""
             count = next(iter(columns.values())).length if columns else 0
             if columns and self._outline.first_row <= first and first + count <= last:
                 yield np.arange(first, first := first + count, dtype=np.uint32), columns
                 continue
-            rows, first = self._checked(text.decode(), first, at_end)
+            try:
+                rows, first = self._checked(text.decode(), first, at_end)
+            except _EndsInACell:
+                if at_end:
+                    raise
+                unfinished = text
+                continue
             columns = {}
             for name, numeric in wanted.items():
                 position = self._positions[name]

@@ -63,6 +63,12 @@ def _with_marker(sample: Sample, index: int, scores: Floats, **changes: object) 
     )
 
 
+def _refuse_infinite(terms: Sequence[Term], rows: Mask) -> None:
+    for term in terms:
+        if (np.isinf(term.values) & rows).any():
+            raise InputError(f'"{term.column}" has infinite values, which cannot be combined.')
+
+
 def with_formulas(
     sample: Sample, design: Design, terms: dict[str, list[Term]], seed: int, progress: Progress
 ) -> Sample:
@@ -72,6 +78,7 @@ def with_formulas(
             raise InputError(f'"{formula.name}" cannot be cross-validated on frequencies. Give each subject a row.')
         own = [term for column in formula.members for term in terms[column]]
         try:
+            _refuse_infinite(own, np.logical_or(*sample.sides_of(index)))
             fitting = _fitting(sample.development or sample, index)
             model, scores = combine(own, fitting, None if sample.development else seed, progress)
         except InputError as error:

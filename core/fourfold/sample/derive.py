@@ -87,13 +87,8 @@ class _Deriver:
         design = self.design
         for reason, rows in filters.failing(self.columns, design, self.account.in_use):
             self.account.leave_out(reason, rows)
-        for name in self.columns.keys() - {
-            *design.label_columns,
-            *design.scores,
-            *design.terms,
-            design.count,
-            design.weight,
-        }:
+        used = {*design.label_columns, *design.scores, *design.terms, design.count, design.weight}
+        for name in (name for name in self.columns if name not in used):
             for value in design.values(Role.EXCLUDE, name, general=False):
                 rows = filters.holding(self.columns[name], [value])
                 self.any_excluded |= bool(rows.any())
@@ -357,7 +352,7 @@ class _Deriver:
             classed = whole if side is None else replace(whole, sides=(whole.sides[0] & side, whole.sides[1] & side))
             markers = tuple(self._marker(name, numbers, classed) for name, (numbers, _) in columns.items())
             found = replace(whole, markers=markers, sides=(classes[0] & rows, classes[1] & rows))
-            return subjects.with_subjects(found, *named) if named else found
+            return subjects.with_subjects(found, *named, classed.sides[0]) if named else found
 
         if self.validating is None:
             return part(None, cohorts[0])

@@ -63,6 +63,8 @@ class Subjects:
     codes: NDArray[np.int32]
     count: int
     repeat: bool
+    positive_rows: Mask | None = None
+    """With those that are left out for want of a result, since they still tell their subject's class."""
 
 
 @dataclass(frozen=True, eq=False)

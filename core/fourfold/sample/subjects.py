@@ -89,12 +89,12 @@ def identify(
     return None
 
 
-def with_subjects(sample: Sample, column: str, codes: Codes) -> Sample:
+def with_subjects(sample: Sample, column: str, codes: Codes, positive_rows: Mask | None = None) -> Sample:
     used = sample.sides[0] | sample.sides[1]
     if sample.weights is not None:
         used &= sample.weights > 0
     count = _different(codes if used.all() else codes[used])
-    return replace(sample, subjects=Subjects(column, codes, count, repeat=count < sample.amount(used)))
+    return replace(sample, subjects=Subjects(column, codes, count, count < sample.amount(used), positive_rows))
 
 
 def in_both(codes: Codes, first: Mask, second: Mask) -> int:
@@ -128,8 +128,10 @@ def once_each(sample: Sample, design: Design, lower: Collection[str]) -> Sample:
     assert sample.subjects
     used = sample.sides[0] | sample.sides[1]
     rows = np.flatnonzero(used if sample.weights is None else used & (sample.weights > 0))
-    _, first, subjects = np.unique(sample.subjects.codes[rows], return_index=True, return_inverse=True)
-    leading, positive = rows[first], np.bincount(subjects, sample.sides[0][rows]) > 0
+    codes, first, subjects = np.unique(sample.subjects.codes[rows], return_index=True, return_inverse=True)
+    telling = sample.sides[0] if sample.subjects.positive_rows is None else sample.subjects.positive_rows
+    telling = telling if sample.weights is None else telling & (sample.weights > 0)
+    leading, positive = rows[first], np.isin(codes, sample.subjects.codes[telling])
     if sample.weights is not None and sample.unit and (sample.weights[rows] != sample.weights[leading][subjects]).any():
         raise InputError(f'"{design.weight}" differs within a subject, so the subjects have no weights of their own.')
     frequencies = sample.weights[rows] if sample.weights is not None and not sample.unit else np.ones(len(rows))

@@ -73,7 +73,7 @@ class BlocksPage(Page):
         self._job: Job | None = None
         self._steps: Iterator[None] = iter(())
         self._stepper = QTimer(self, interval=1)
-        self._stepper.timeout.connect(lambda: next(self._steps, None))
+        self._stepper.timeout.connect(self._advance)
 
     @property
     def busy(self) -> bool:
@@ -107,11 +107,18 @@ class BlocksPage(Page):
             arrive = partial(self._arrive, analysis)
             self._job = self.document.jobs.start("", lambda _: self._blocks(analysis), arrive, lambda _: self.release())
         else:
-            self._arrive(analysis, self._blocks(analysis))
+            self._arrive(analysis)
 
-    def _arrive(self, analysis: Results, blocks: list[Block]) -> None:
+    def _advance(self) -> None:
+        try:
+            next(self._steps, None)
+        except Exception:
+            self.release()
+            raise
+
+    def _arrive(self, analysis: Results, blocks: list[Block] | None = None) -> None:
         def steps() -> Iterator[None]:
-            yield from self._fill(blocks)
+            yield from self._fill(self._blocks(analysis) if blocks is None else blocks)
             latest = self._waiting
             self.release()
             self._is_current = True

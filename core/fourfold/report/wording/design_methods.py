@@ -84,6 +84,11 @@ def say_decisions(paragraph: Paragraph) -> None:
             tests = "robust Wald intervals and tests" if model.robust else "Wald intervals and likelihood-ratio tests"
             columns = listed(list(model.added))
             say(f"The marker {c.name} is an unpenalised logistic regression on {columns}, with {tests}, {judged}.")
+            if model.penalised_folds:
+                say(
+                    f"In {counted(model.penalised_folds, 'fold')} the other rows had no finite fit, so a standard "
+                    "normal prior was put on each standardised slope."
+                )
         if marker and marker.joint:
             either = marker.joint.joining is Joining.ANY
             members = listed(list(map(results.project.look.name, marker.joint.members)), "or" if either else "and")

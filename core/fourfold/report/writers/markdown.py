@@ -9,11 +9,12 @@ from fourfold.report.figure import Figure
 from fourfold.report.writers.outline import Heading, Numbered, outline, printable
 
 # Markup anywhere in a line; then what starts a list, a rule or a link by itself.
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#@]|^[-+=]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )|:(?=//|\w+:)|(?<=www)\.")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#@]|^[-+=]|:(?=//|\w+:)|(?<=www)\.")
 
 
 def escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))
+    plain = _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))
+    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", plain)
 
 
 def _paragraphs(text: str) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +58,7 @@ class Model:
     shortage: str
     folds: int
     """0 if the scores are those of the model itself, as they are when there are validation rows."""
+    penalised_folds: int
     noise: float
     """The share of the model's chi-square that noise alone would give."""
 
@@ -150,22 +151,28 @@ def folds_of(truth: Numbers, subjects: Numbers | None, seed: int) -> Numbers:
     return dealt if subjects is None else dealt[subjects]
 
 
-def _cross_validated(rows: Rows, fit: Fit, folds: Numbers, progress: Progress) -> Floats:
-    logits, count = np.empty(len(folds)), int(folds.max()) + 1
+def _cross_validated(rows: Rows, fit: Fit, folds: Numbers, progress: Progress) -> tuple[Floats, int]:
+    """Each row's logit, and the number of folds whose other rows have no finite fit without a penalty."""
+    logits, count, penalised = np.empty(len(folds)), int(folds.max()) + 1, 0
     for fold in range(count):
         progress(0.5 + fold / count / 2)
         held = np.flatnonzero(folds == fold)
-        own = rows.with_weights(folds != fold).fit(fit.coefficients, tolerance=ROUGHLY)
+        others = rows.with_weights(folds != fold)
+        if not (own := others.fit(fit.coefficients, tolerance=ROUGHLY)).converged:
+            own = replace(others, ridge=1 if rows.weights is None else float(rows.weights.mean())).fit()
+            penalised += 1
         logits[held] = own.coefficients @ rows.terms[:, held]
-    return logits
+    return logits, penalised
 
 
 def _refuse_too_few(fitting: Fitting, terms: int) -> None:
+    has_frequencies = fitting.weights is not None and fitting.subjects is None
+    sizes = np.asarray(fitting.weights) if has_frequencies else np.ones(len(fitting.rows))
     for name, side in (("positive", fitting.truth), ("negative", ~fitting.truth)):
-        count = np.count_nonzero(side if fitting.subjects is None else np.bincount(fitting.subjects, side))
+        count = sizes[side].sum() if fitting.subjects is None else np.count_nonzero(np.bincount(fitting.subjects, side))
         if count < FEWEST_IN_CLASS:
             raise InputError(f"A formula needs at least {FEWEST_IN_CLASS} {name} subjects who have every column.")
-    if len(fitting.rows) <= 2 * terms:
+    if sizes.sum() <= 2 * terms:
         raise InputError(f"{len(fitting.rows)} rows are too few for {terms} terms. Use fewer columns.")
 
 
@@ -188,14 +195,23 @@ def combine(terms: Sequence[Term], fitting: Fitting, seed: int | None, progress:
             logits += (term.values - mean) * slope
     whole = None if fitting.weights is None else np.rint(fitting.weights * (2**40 / fitting.weights.sum())).clip(1)
     apparent = Curve.of_rows((fitting.truth, ~fitting.truth), logits[fitting.rows], whole).auc
-    added, folds = _added(terms, rows, fit, covariance, fitting), 0
+    added, folds, penalised = _added(terms, rows, fit, covariance, fitting), 0, 0
     if seed is not None:
         dealt = folds_of(fitting.truth, fitting.subjects, seed)
-        logits[fitting.rows], folds = _cross_validated(rows, fit, dealt, progress), int(dealt.max()) + 1
+        logits[fitting.rows], penalised = _cross_validated(rows, fit, dealt, progress)
+        folds = int(dealt.max()) + 1
     intercept, *slopes = map(Normal, values.tolist(), errors.tolist())
     noise = len(terms) / max(_wald(fit, covariance, np.arange(len(values)) > 0), len(terms))
     coefficients = {term.name: (term.column, slope) for term, slope in zip(terms, slopes, strict=True)}
     model = Model(
-        intercept, coefficients, added, apparent, fitting.subjects is not None, fitting.shortage, folds, noise
+        intercept,
+        coefficients,
+        added,
+        apparent,
+        fitting.subjects is not None,
+        fitting.shortage,
+        folds,
+        penalised,
+        noise,
     )
     return model, expit(logits.clip(-MOST_LOGIT, MOST_LOGIT))

@@ -1,4 +1,4 @@
-"""Unpenalised logistic regression by Newton's method, as R's `glm` fits it."""
+"""Logistic regression by Newton's method, as R's `glm` fits it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,6 +30,8 @@ class Rows:
     terms: Floats
     truth: Floats
     weights: Floats | None = None
+    ridge: float = 0
+    """The precision of a normal prior on each slope."""
 
     def with_weights(self, weights: Floats) -> "Rows":
         return Rows(self.terms, self.truth, weights if self.weights is None else weights * self.weights)
@@ -52,7 +54,8 @@ class Rows:
             return total
 
         total = np.sum(in_parallel(sums, self._parts, len(self.truth)), axis=0)
-        return total[0], total[1:]
+        penalty = np.append(0, np.full(len(coefficients) - 1, self.ridge))
+        return total[0] - penalty * coefficients, total[1:] + np.diag(penalty)
 
     def log_likelihood(self, coefficients: Floats) -> float:
         def part(blocks: list[slice]) -> float:
