@@ -36,7 +36,9 @@ def main() -> None:
     write_licences(WORK / "LICENCES.txt")
     out = DIST / "onefile" if onefile else DIST
     options = ["--noconfirm", "--log-level=WARN", f"--distpath={out}", f"--workpath={WORK / 'pyinstaller'}"]
-    PyInstaller.__main__.run([*options, str(HERE / "fourfold.spec"), "--", str(WORK), *["--onefile"] * onefile])
+    PyInstaller.__main__.run(
+        [*options, str(HERE / "fourfold.spec"), "--", str(WORK), *(["--onefile"] if onefile else [])]
+    )
     # On Windows the windowed program has no standard output, so its console twin is the one tested.
     program = "fourfold-cli.exe" if os.name == "nt" else "fourfold"
     if onefile:

@@ -16,7 +16,9 @@ def _missing_library(error: Exception) -> InputError:
     found = re.search(r"(lib[\w+.-]+?)\.so\.(\d+)", str(error))
     if not found:
         return InputError(f"Qt cannot be loaded: {error}")
-    package = PACKAGES.get(found[1], f"{found[1].lower()}{'-' * found[1][-1].isdigit()}{found[2]}")
+    name, version = found.groups()
+    hyphen = "-" if name[-1].isdigit() else ""
+    package = PACKAGES.get(name, f"{name.lower()}{hyphen}{version}")
     return InputError(f"The system library {found[0]} is missing. On Debian or Ubuntu: sudo apt install {package}")
 
 

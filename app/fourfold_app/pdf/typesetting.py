@@ -56,7 +56,8 @@ def paragraphs(
         last = len(laid.line_heights) - 1
         for number, height in enumerate(laid.line_heights):
             tied = keep or (number < last and number in (0, last - 1))
-            yield Piece(height + gap * (number == last), partial(_inked, colour, partial(laid.draw_line, number)), tied)
+            below = gap if number == last else 0
+            yield Piece(height + below, partial(_inked, colour, partial(laid.draw_line, number)), tied)
 
 
 def stacked(pieces: Iterable[Piece]) -> Piece:
@@ -120,7 +121,7 @@ def table_pieces(table: Table, caption: str, width: float) -> Iterator[Piece]:
         height = max(text.height for text in texts) + 2 * ROW_PADDING
         return Piece(height, draw)
 
-    heading = [row(table.columns, bold), rule(width, 0.5)] * any(table.columns)
+    heading = [row(table.columns, bold), rule(width, 0.5)] if any(table.columns) else []
     header = stacked([rule(width, 1), *heading])
     yield from paragraphs(caption, print_font(8.5, bold=True), width, keep=True, gap=2)
     yield replace(header, keep=True)

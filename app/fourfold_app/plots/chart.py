@@ -259,7 +259,8 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         most_up = (min(height, width) if figure.aspect else height) / line / (3.4 if figure.aspect else 2.6) - 1
         y_ticks = [(at, metrics.elidedText(text, ELIDED, for_names)) for at, text in ticks(figure.y, most_up)]
         widest = max((metrics.horizontalAdvance(text) for _, text in y_ticks), default=0)
-        left, right = (4, 4) if bare else (widest + 12 + (line + 2) * bool(figure.y.label), max(1.3 * line, noted))
+        for_label = line + 2 if figure.y.label else 0
+        left, right = (4, 4) if bare else (widest + 12 + for_label, max(1.3 * line, noted))
         top, bottom = line / 2, 6 if bare else 2 * line + 14
         plot = self._arrange(
             figure, labelled, QRectF(left, top, width - left - right, height - top - bottom), QSizeF(*size)

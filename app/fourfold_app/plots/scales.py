@@ -23,7 +23,7 @@ class Scale:
     @staticmethod
     def of(axis: Axis, padded: bool = True) -> "Scale":
         low, high = (math.log10(axis.low), math.log10(axis.high)) if axis.log else (axis.low, axis.high)
-        pad = (high - low) * PADDING * (padded and axis.ticks is None)
+        pad = (high - low) * PADDING if padded and axis.ticks is None else 0
         return Scale(low - pad, high + pad, axis.log)
 
     def share(self, values: Numbers) -> Numbers:

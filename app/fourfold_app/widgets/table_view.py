@@ -99,9 +99,7 @@ class TableView(Card):
         if self._drops_methods:
             cells = [row if len(row) == 1 else (*row[:2], row[3] if row[1] == "undefined" else row[2]) for row in cells]
         else:
-            cells = [
-                tuple(GAP * (c > 0 and table.align[c] == "l") + text for c, text in enumerate(row)) for row in cells
-            ]
+            cells = [tuple(self._indented(c, text) for c, text in enumerate(row)) for row in cells]
         recoloured, self._inks = self._inks is not current_inks(), current_inks()
         if recoloured or earlier.columns != table.columns or list(map(len, cells)) != list(map(len, self._cells)):
             self._rebuild(cells)
@@ -110,14 +108,20 @@ class TableView(Card):
                 self.grid.setCurrentCell(keys.index(key), 0)
         else:
             for r, (old, new) in enumerate(zip(self._cells, cells, strict=True)):
-                for c in range(len(new) * (old != new)):
+                if old == new:
+                    continue
+                for c, text in enumerate(new):
                     if item := self.grid.item(r, c):
-                        item.setText(new[c])
+                        item.setText(text)
         self._cells, self.block = cells, table
         self.set_title(table.title)
         self.grid.setAccessibleName(table.title)
         show_text(self.footer, table.footer)
         self._measure()
+
+    def _indented(self, c: int, text: str) -> str:
+        """Words are kept clear of the column before them, whose numbers reach its right edge."""
+        return GAP + text if c > 0 and self.table.align[c] == "l" else text
 
     def _rebuild(self, cells: list[tuple[str, ...]]) -> None:
         grid, columns, bold = self.grid, self.table.columns[: 3 if self._drops_methods else None], self.font()
@@ -129,9 +133,7 @@ class TableView(Card):
         grid.horizontalHeader().setVisible(any(columns))
         grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         for c, heading in enumerate(columns):
-            grid.setHorizontalHeaderItem(
-                c, item := QTableWidgetItem(GAP * (c > 0 and self.table.align[c] == "l") + heading)
-            )
+            grid.setHorizontalHeaderItem(c, item := QTableWidgetItem(self._indented(c, heading)))
             item.setTextAlignment(SIDES[self.table.align[c]])
             item.setToolTip(tooltip(heading))
         for r, row in enumerate(cells):
@@ -182,8 +184,8 @@ class TableView(Card):
             grid.setColumnWidth(c, width + (extra if self._narrow else min(extra, 48)))
         grid.horizontalHeader().setStretchLastSection(len(align) > 0 and align[-1] == "l" and not self._narrow)
         if not self._narrow:
-            header = grid.horizontalHeader().sizeHint().height() * any(self.table.columns)
-            bar = grid.horizontalScrollBar().sizeHint().height() * (spare < 0)
+            header = grid.horizontalHeader().sizeHint().height() if any(self.table.columns) else 0
+            bar = grid.horizontalScrollBar().sizeHint().height() if spare < 0 else 0
             grid.setFixedHeight(header + grid.verticalHeader().length() + bar + 1)
 
     @shielded

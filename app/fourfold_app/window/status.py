@@ -38,7 +38,8 @@ class Status(QStatusBar):
         jobs = [(job.label, job.fraction) for job in document.jobs.running if job.label and not job.cancelled]
         activity = jobs[-1] if jobs else document.activity()
         paused = not activity and document.paused and bool(document.analysis.pending)
-        self.doing.setText(f"{activity[0][:60]}…" if activity else "Cancelled: some results are missing" * paused)
+        idle = "Cancelled: some results are missing" if paused else ""
+        self.doing.setText(f"{activity[0][:60]}…" if activity else idle)
         self.bar.setVisible(bool(activity))
         self.bar.setValue(round(100 * activity[1]) if activity else 0)
         self.stop.setVisible(bool(activity) or paused)

@@ -141,7 +141,9 @@ def measures(results: Results) -> list[Measure]:
     found = []
     for c in results.classifiers:
         agreement = (*headline_keys(c.settings), "positive_rate")
-        keys = [*MARGINS, *CELLS, *(agreement if c.settings.no_reference else METRICS), *["auc"] * has_auc(c)]
+        keys = [*MARGINS, *CELLS, *(agreement if c.settings.no_reference else METRICS)]
+        if has_auc(c):
+            keys.append("auc")
         for grouping, groups in c.groups.items():
             found += [measure(c, key, group) for group in groups for key in keys]
             found.append(

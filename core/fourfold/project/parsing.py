@@ -143,7 +143,8 @@ def parse_cutoff(text: str, prevalence: float | None = None) -> Request:
             raise InputError(f'"{text}" is not a cut-off. Give a number or one of: {", ".join([*RULES, TOP])}.')
         return _parse_value(text)
     if bool(colon) != bool(rule.example):
-        raise InputError(f"Write this rule as in {kind}{':' * bool(rule.example)}{rule.example}.")
+        example = f"{kind}:{rule.example}" if rule.example else kind
+        raise InputError(f"Write this rule as in {example}.")
     number = parse_share(argument, ends=True) if rule.target else parse_number(argument) if rule.takes_cost else 0.0
     if rule.takes_cost and not 0 < number < math.inf:
         raise InputError("The cost of a false negative over that of a false positive must be above 0.")

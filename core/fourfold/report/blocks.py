@@ -67,7 +67,8 @@ def grid_table(
     cells = tuple(Row((*names, *(display.with_interval(e.result, e.style) for e in row))) for names, row in listed)
     reasons = dict.fromkeys(e.result.note for e in entries if e.result.value is None and e.result.note)
     why = f"Undefined where {'; or '.join(reasons)}." if reasons else ""
-    return Table(title, tuple(columns), ("l" * named).ljust(len(columns), "r"), cells, f"{footer} {why}".strip())
+    align = ("l" * named).ljust(len(columns), "r")
+    return Table(title, tuple(columns), align, cells, f"{footer} {why}".strip())
 
 
 def under_headings(title: str, tables: Mapping[str, Table]) -> Table:

@@ -311,7 +311,7 @@ class _Deriver:
         if not design.classifiers:
             remedies = [
                 Remedy("Choose it", "score"),
-                *[Remedy("It is in another file", "join")] * bool(self.frame.files),
+                *([Remedy("It is in another file", "join")] if self.frame.files else []),
             ]
             raise InputError("Which column holds the scores or the predicted labels?", remedies=remedies)
         self._leave_out(gaps)

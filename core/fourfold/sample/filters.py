@@ -119,4 +119,4 @@ def validating(columns: dict[str, Column], design: Design, in_use: Mask) -> tupl
     *gaps, (_, others) = failing(columns, replace(design, filters=(design.validation,)), in_use)
     if design.validation.operator in COMPARISONS:
         return ~others, gaps[0][1]
-    return ~others, holding(columns[design.validation.column], [""] * bool(design.validation.value))
+    return ~others, holding(columns[design.validation.column], [""] if design.validation.value else [])

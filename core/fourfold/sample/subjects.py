@@ -29,7 +29,7 @@ FEWEST_NAMED = 4
 def candidates(frame: Frame, design: Design) -> list[str]:
     """The column that names the subjects, or else those whose names say that they might."""
     if design.subject or design.independent:
-        return [design.subject] * bool(design.subject)
+        return [design.subject] if design.subject else []
     taken = {*design.label_columns, *design.scores, *design.terms, design.count, design.weight}
     return [name for name in frame.names if names_a_person(name) and name not in taken][:MOST_CANDIDATES]
 

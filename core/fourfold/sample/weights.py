@@ -20,7 +20,7 @@ def _refuse_first(column: Column, wrong: Mask, complaint: str, *remedies: Remedy
 
 def frequencies(column: Column, values: Floats, within: Mask) -> Floats:
     wrong = ~(are_counts(values) | np.isnan(values)) & within
-    as_weights = [Remedy("They are sampling weights", "weight", column.name)] * bool((values[wrong] > 0).all())
+    as_weights = [Remedy("They are sampling weights", "weight", column.name)] if (values[wrong] > 0).all() else []
     _refuse_first(column, wrong, f"is not a frequency, which is a whole number from 0 to {MAX_COUNT:,}.", *as_weights)
     if np.nansum(values[within]) > 4 * MAX_COUNT:
         raise InputError(

@@ -141,7 +141,7 @@ class StylePanel(QWidget):
 
     def _arrange(self, source: Figure, texts: list[tuple[str, QWidget]]) -> None:
         ranges = [(field.entry.accessibleName(), field) for field in self.ranges.values()]
-        legend = [("Legend", self.legend)] * any(layer.label for layer in source.layers)
+        legend = [("Legend", self.legend)] if any(layer.label for layer in source.layers) else []
         switches = QGridLayout()
         for at, box in enumerate(self.switches.values()):
             switches.addWidget(box, *divmod(at, 2))

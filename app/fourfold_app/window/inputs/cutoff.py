@@ -112,7 +112,8 @@ class CutoffPanel(QWidget):
         self.target.entry.setPlaceholderText("" if rule else "such as 500, or 5%")
         self.target.entry.setToolTip(
             "The cost of a false negative over that of a false positive. The prevalence is under Settings."
-            * bool(rule and rule.takes_cost)
+            if rule and rule.takes_cost
+            else ""
         )
         named, _, argument = cutoff.partition(":")
         self.target.show_value(

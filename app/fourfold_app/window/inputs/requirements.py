@@ -84,7 +84,7 @@ class MarginEditor(ProjectEditor):
         )
         self.standard.setCurrentIndex(1)
         rates = [(ALL_METRICS[key].name, key) for key in metrics.rate_keys(results.settings)]
-        self.figure = choice("Figure", [*rates, *[("AUC", "auc")] * (results.areas is not None)], _nothing)
+        self.figure = choice("Figure", [*rates, *([("AUC", "auc")] if results.areas is not None else [])], _nothing)
         self.margin = Entry("Margin", "such as 5%")
         fields = form(
             ("This test", self.new), ("Against", self.standard), ("In", self.figure), ("Worse by at most", self.margin)

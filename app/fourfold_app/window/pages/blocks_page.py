@@ -65,7 +65,7 @@ class BlocksPage(Page):
         self._shape: tuple[list[type], bool] = [], False
         self._forests = False
         self._stack = column(spacing=8)
-        self._shown = holding(column(*[top] * bool(top), self._stack, STRETCH, margin=6))
+        self._shown = holding(column(*([top] if top else []), self._stack, STRETCH, margin=6))
         self.setLayout(column(scrolled(self._shown)))
         self._is_current = False
         self._waiting: Results | None = None
@@ -241,7 +241,7 @@ def summary_blocks(analysis: Results) -> list[Block]:
     return [
         *([requirements.table(analysis, verdicts)] if (verdicts := judged(analysis)) else []),
         Note("Summary", summary(analysis)),
-        *[Note("Notices", said)] * bool(said),
+        *([Note("Notices", said)] if said else []),
         *diagrams(analysis),
         *(SECTIONS["rows"].blocks(analysis, (analysis.focus,)) if TOPICS["rows"].applies(analysis) else ()),
         Note("Methods", methods(analysis)),

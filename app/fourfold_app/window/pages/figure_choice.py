@@ -21,7 +21,7 @@ class FigureChoice(Popover):
             key: configured(button(each.name, partial(self._take, key)), checkable=True) for key, each in SETS.items()
         }
         self.headline = [
-            choice(f"Headline figure {at + 1}", [*names, *[("None", "")] * bool(at)], self._read_headline)
+            choice(f"Headline figure {at + 1}", [*names, *([("None", "")] if at else [])], self._read_headline)
             for at in range(HEADLINE_SIZE)
         ]
         self.rows = configured(QListWidget(), accessibleName="Rows of the table")

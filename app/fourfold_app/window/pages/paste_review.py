@@ -56,7 +56,7 @@ class PasteReview(QFrame):
         parts = row(spacing=16)
         for title, part, share in (("As pasted", self.block, 5), ("As read", self._reading, 3), ("", self._choices, 4)):
             part.setFixedHeight(HEIGHT)
-            heading = row(label(title, bold=True), STRETCH, *[self.dismiss] * (not title))
+            heading = row(label(title, bold=True), STRETCH, *([] if title else [self.dismiss]))
             parts.addLayout(column(heading, part, spacing=2), share)
         self.setLayout(column(parts, self.remark, margin=8, spacing=2))
         self.hide()

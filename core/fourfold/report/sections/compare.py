@@ -70,12 +70,11 @@ def side_by_side(results: Results, complete: bool) -> list[Table]:
     """As many tables as it takes for each to fit a page's width."""
     classifiers = results.classifiers
     across = ACROSS + 1 if len(classifiers) == ACROSS + 1 else ACROSS
-    return [
-        _side_by_side(
-            results, classifiers[first : first + across], "Metrics side by side" + ", continued" * bool(first), complete
-        )
-        for first in range(0, len(classifiers), across)
-    ]
+    tables = []
+    for first in range(0, len(classifiers), across):
+        title = "Metrics side by side, continued" if first else "Metrics side by side"
+        tables.append(_side_by_side(results, classifiers[first : first + across], title, complete))
+    return tables
 
 
 def overlap_names(a: str, b: str) -> tuple[str, ...]:

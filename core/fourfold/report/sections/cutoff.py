@@ -58,7 +58,9 @@ def rule_name(column: Scored) -> str:
         return f"Top {_capacity(request)}"
     if not (rule := RULES.get(request.kind)):
         return "Specified" if request.kind == FIXED else "Picked by hand"
-    return rule.name + (f" {percent(request.number)}" if rule.target else f", {request.number:g}:1" * rule.takes_cost)
+    if rule.target:
+        return f"{rule.name} {percent(request.number)}"
+    return f"{rule.name}, {request.number:g}:1" if rule.takes_cost else rule.name
 
 
 def remarks(column: Scored) -> str:
@@ -70,7 +72,8 @@ def remarks(column: Scored) -> str:
         )
     if cutoff.ties:
         more = len(cutoff.ties) - LISTED_TIES
-        rest = [f"{'at least ' * (len(cutoff.ties) + 1 >= MAX_TIES)}{more} more"] if more > 0 else []
+        at_least = "at least " if len(cutoff.ties) + 1 >= MAX_TIES else ""
+        rest = [f"{at_least}{more} more"] if more > 0 else []
         ties = listed([*(display.rule(column, tie) for tie in cutoff.ties[:LISTED_TIES]), *rest])
         said.append(f"The rule rates {ties} as high; the most specific is used.")
     return " ".join(said)

@@ -96,9 +96,8 @@ class _Flow:
 def _reasons(sample: Sample) -> str:
     lines = [f"{entry.rows:,}: {entry.reason[:60]}" for entry in sample.left_out[:MOST_REASONS]]
     others = sum(entry.rows for entry in sample.left_out[MOST_REASONS:])
-    return "\n".join(
-        [f"Left out: {amount_left_out(sample.left_out)}", *lines, *[f"{others:,}: other reasons"] * bool(others)]
-    )
+    rest = [f"{others:,}: other reasons"] if others else []
+    return "\n".join([f"Left out: {amount_left_out(sample.left_out)}", *lines, *rest])
 
 
 def _stem(flow: _Flow, results: Results, c: Classifier) -> None:
@@ -142,7 +141,8 @@ def flow_figure(results: Results, c: Classifier) -> Figure:
     )
     axes = Axis("", 0, 1, ticks=()), Axis("", flow.y - 0.2, 0.2, ticks=())
     caption = f"The last row is by {results.settings.reference_standard or 'the actual class'}."
-    caption += " The last two rows are sums of weights." * c.is_weighted
+    if c.is_weighted:
+        caption += " The last two rows are sums of weights."
     title = overview.titled(results, "Flow of subjects", c)
     return Figure(
         title, caption, *axes, flow.layers(), rows=round(-flow.y * 0.85) - 2, key="flow", boxes=tuple(flow.boxes)

@@ -99,7 +99,9 @@ def sentences(title: str, contrasts: list[Contrast]) -> Note:
     )
     rest = (
         f"In {len(pairs) - len(differing) - untested:,} of {len(pairs):,} pairs no difference was shown, which does "
-        f"not mean that they are equal.{f' {untested:,} could not be tested.' * bool(untested)}"
+        "not mean that they are equal."
     )
+    if untested:
+        rest += f" {untested:,} could not be tested."
     listed_pairs = (pair_sentence(pair, contrasts) for pair in differing[:LISTED_PAIRS])
     return Note(title, "\n".join([*opening, *listed_pairs, rest, *closing]))

@@ -59,9 +59,9 @@ def finding(results: Results) -> str:
     for c in compare.spelled_out(folded.classifiers):
         for key in ("auc",) if "auc" in folds.keys_of(c) else metrics.rate_keys(c.settings):
             if found := folds.mean_and_spread(c, key):
-                name = display.lowered(found[0].name.partition(",")[0]) + f" of {c.name}" * (
-                    len(folded.classifiers) > 1
-                )
+                name = display.lowered(found[0].name.partition(",")[0])
+                if len(folded.classifiers) > 1:
+                    name += f" of {c.name}"
                 phrases.append(f"the mean {name} was {_spread(*found)}")
     over = counted(len(folded.folds.names), "fold") + _whose(results, folded)
     return f"Over {over}, {listed(phrases)}." if phrases else ""

@@ -12,7 +12,7 @@ from fourfold.sentences import listed, percent
 def formula(c: Classifier) -> str:
     (_, (intercept,)), *terms = formulas.lines(c)
     constant = intercept.result.value or 0
-    text = f"{'−' * (constant < 0)}{abs(constant):.6g}"
+    text = f"{'−' if constant < 0 else ''}{abs(constant):.6g}"
     for name, (coefficient, *_) in terms:
         value = coefficient.result.value or 0
         text += f" {'−' if value < 0 else '+'} {abs(value):.6g} × {f'({name})' if ' = ' in name else name}"

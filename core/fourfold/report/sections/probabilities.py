@@ -23,7 +23,7 @@ def _scores(results: Results, c: Classifier) -> Table:
         "probabilities are too high. The slope is ideally 1; under 1 they are too extreme."
     )
     own = probabilities.sample_scores(c)
-    items: list[Measure | str] = [*probabilities.scores(c), *["At the sample's own prevalence"] * bool(own), *own]
+    items: list[Measure | str] = [*probabilities.scores(c), *(["At the sample's own prevalence"] if own else []), *own]
     title = overview.titled(results, f"Calibration{display.at_prevalence(c.settings.prevalence)}", c)
     return results_table(title, items, c.settings.level, footer)
 
@@ -58,7 +58,9 @@ def _reliability(results: Results, c: Classifier) -> tuple[Figure, Table]:
     )
     columns = ["Probability", "Number", "Positives", "Mean predicted", f"Observed ({level} CI)"]
     at = display.at_prevalence(c.settings.prevalence)
-    footer = "The number and the positives are the sample's; the two shares are weighted to the prevalence." * bool(at)
+    footer = (
+        "The number and the positives are the sample's; the two shares are weighted to the prevalence." if at else ""
+    )
     return (
         Figure(overview.titled(results, f"Reliability{at}", c), caption, *axes, layers, 1, key="reliability"),
         grid_table(overview.titled(results, f"Reliability bins{at}", c), columns, lines, footer),

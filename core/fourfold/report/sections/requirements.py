@@ -52,14 +52,9 @@ def sentence(results: Results, verdict: Verdict) -> str:
 
 def table(results: Results, verdicts: list[Verdict]) -> Table:
     rows = tuple(Row((criterion(results, each), found(each), outcome(each))) for each in verdicts)
-    footer = f"Limits are those of two-sided {percent(results.settings.level)} intervals."
-    prevalence = results.settings.prevalence
-    own = f" PPV, NPV and average precision are{display.at_prevalence(prevalence)}, and the rest as sampled."
-    limited = any(each.requirement.field != "value" for each in verdicts)
-    return Table(
-        "Requirements",
-        ("Requirement", "Found", "Verdict"),
-        "lrl",
-        rows,
-        (footer * limited + own * bool(prevalence)).strip(),
-    )
+    footer = []
+    if any(each.requirement.field != "value" for each in verdicts):
+        footer.append(f"Limits are those of two-sided {percent(results.settings.level)} intervals.")
+    if at := display.at_prevalence(results.settings.prevalence):
+        footer.append(f"PPV, NPV and average precision are{at}, and the rest as sampled.")
+    return Table("Requirements", ("Requirement", "Found", "Verdict"), "lrl", rows, " ".join(footer))

@@ -26,7 +26,7 @@ EVEN_LINES = 5
 def curve_layer(path: Sequence[Numbers], colour: Colour, name: str, result: Result, among: int = 1) -> Layer:
     """`name` ends with that of its figure, as in "a: AUC"."""
     value, interval = display.parts(result, "index")
-    return Layer("line", path[0], path[1], colour, f"{name} {value}", interval=interval * (among <= FULL_LEGEND))
+    return Layer("line", path[0], path[1], colour, f"{name} {value}", interval=interval if among <= FULL_LEGEND else "")
 
 
 def retraced(
@@ -96,7 +96,8 @@ def _under(c: Classifier, detailed: bool, whose: str) -> list[Layer]:
         if across.lower is None or up.lower is None:
             return []
         x, y = (across.lower, across.upper, across.upper, across.lower), (up.lower, up.lower, up.upper, up.upper)
-        return [Layer("area", x, y, c.colour, f"{level} intervals of the point" * detailed, 0.14, True, "band")]
+        label = f"{level} intervals of the point" if detailed else ""
+        return [Layer("area", x, y, c.colour, label, 0.14, True, "band")]
     if detailed and not c.settings.no_reference and not c.shortage:
         layers.append(
             band(*traces.roc_band(c.scored, c.settings.level), c.colour, f"{level} band{whose or ', pointwise'}")
@@ -119,7 +120,7 @@ def roc_figure(results: Results, shown: tuple[Classifier, ...], focus: Classifie
         layer
         for c in drawn
         if len(drawn) <= 4 or c is focus
-        for layer in _under(c, c is focus, f" of {c.name}" * (len(drawn) > 1))
+        for layer in _under(c, c is focus, f" of {c.name}" if len(drawn) > 1 else "")
     ]
     lines, marks = [], []
     for c in drawn:

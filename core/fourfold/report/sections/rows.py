@@ -24,9 +24,10 @@ def short_account(sample: Sample) -> str:
 
 def extent(sample: Sample, rows: int, subjects: int, kind: str = "") -> str:
     """As in "168 rows from 40 subjects". `kind` goes before the first noun."""
+    weighted = ", weighted" if sample.unit else ""
     if sample.is_clustered:
-        return f"{counted(rows, kind + 'row')} from {counted(subjects, 'subject')}{', weighted' * bool(sample.unit)}"
-    return counted(rows, kind + "subject") + ", weighted" * bool(sample.unit)
+        return f"{counted(rows, kind + 'row')} from {counted(subjects, 'subject')}{weighted}"
+    return counted(rows, kind + "subject") + weighted
 
 
 def whole_extent(sample: Sample, kind: str = "") -> str:

@@ -44,7 +44,7 @@ def _forests(results: Results) -> list[Figure]:
             name = lines[0][1][side].name
             figure = forest(
                 f"studies-{lines[0][1][side].key}",
-                name + ", continued" * bool(first),
+                name + (", continued" if first else ""),
                 f"With {level} intervals.",
                 name,
                 rows,
@@ -92,7 +92,7 @@ def roc_space(results: Results) -> Figure:
 
 def pooled_table(results: Results) -> Table:
     spread = studies.heterogeneity(results)
-    items: list[Measure | str] = [POOLED, *studies.pooled(results), *["Heterogeneity"] * bool(spread), *spread]
+    items: list[Measure | str] = [POOLED, *studies.pooled(results), *(["Heterogeneity"] if spread else []), *spread]
     return results_table(f"Pooled over {noun(results)}", items, results.settings.level)
 
 
@@ -145,7 +145,7 @@ def findings(results: Results) -> str:
 
 def blocks(results: Results, shown: tuple[Classifier, ...]) -> list[Block]:
     forests = _forests(results)
-    return [*forests[:2], *[pooled_table(results)] * bool(studies.fit(results)), *forests[2:], _sheet(results)]
+    return [*forests[:2], *([pooled_table(results)] if studies.fit(results) else []), *forests[2:], _sheet(results)]
 
 
 def brief(results: Results) -> list[Block]:

@@ -35,10 +35,10 @@ def _table(results: Results, c: Classifier, column: str, groups: tuple[Group, ..
     heads = [key.upper() if len(key) == 3 else ALL_METRICS[key].name.replace("Share called", "Called") for key in keys]
     footer = f"With {percent(c.settings.level)} intervals."
     footer += f" The common cut-off is {display.rule(c.scored)}." if c.scored else ""
-    footer += " The false negative rate is 1 − sensitivity, and the false positive rate 1 − specificity." * (
-        not agreement
-    )
-    footer += " Pos. and Neg. are sums of weights." * c.is_weighted
+    if not agreement:
+        footer += " The false negative rate is 1 − sensitivity, and the false positive rate 1 − specificity."
+    if c.is_weighted:
+        footer += " Pos. and Neg. are sums of weights."
     if ungrouped := subgroups.ungrouped(c, groups):
         footer += f" In no group: {counted(ungrouped, results.noun)}."
     return grid_table(
@@ -57,7 +57,7 @@ def _curves(results: Results, c: Classifier, column: str, groups: tuple[Group, .
 
 
 def _plotted_keys(c: Classifier) -> tuple[str, ...]:
-    return *metrics.rate_keys(c.settings), *["auc"] * subgroups.has_auc(c)
+    return *metrics.rate_keys(c.settings), *(["auc"] if subgroups.has_auc(c) else [])
 
 
 def _trend(results: Results, c: Classifier, column: str, groups: tuple[Group, ...]) -> Figure:
@@ -112,7 +112,7 @@ def _gaps_table(results: Results, c: Classifier, column: str, gaps: list[Gap]) -
         rows.append(Row((display.capitalised(name), *cells, *(display.parts(p, "p")[0] for p in tests))))
     tests_named = ("p, any gap", "p, Holm") if several else ("p",)
     columns = ("", "Higher", "Lower", f"Gap ({percent(c.settings.level)} CI)", *tests_named)
-    footer = "Gaps between percentages are in points." + " The CSV report has every pair." * several
+    footer = "Gaps between percentages are in points." + (" The CSV report has every pair." if several else "")
     title = overview.titled(results, f"{'Widest gaps' if several else 'Gaps'} by {column}", c)
     return Table(title, columns, "lll".ljust(len(columns), "r"), tuple(rows), footer)
 
@@ -120,7 +120,9 @@ def _gaps_table(results: Results, c: Classifier, column: str, gaps: list[Gap]) -
 def _phrase(c: Classifier, gap: Gap) -> str:
     name, ((high, most), (low, least)) = _sides(c, gap)
     p = display.p_phrase(gap.contrast.deciding[gap.pair].value or 0)
-    return f"{name}: {most} for {high} against {least} for {low} ({'adjusted ' * gap.contrast.adjusted}{p})"
+    if gap.contrast.adjusted:
+        p = f"adjusted {p}"
+    return f"{name}: {most} for {high} against {least} for {low} ({p})"
 
 
 def _caveat(gap: Gap, comparisons: int) -> str:
@@ -160,7 +162,7 @@ def leading_finding(results: Results) -> str:
         ]
         if found:
             c, gaps = max(found, key=lambda own: own[1][0].weight)
-            whose = f", for {c.name}" * (len(results.classifiers) > 1 and gaps[0].is_shown)
+            whose = f", for {c.name}" if len(results.classifiers) > 1 and gaps[0].is_shown else ""
             said.append(_findings(c, grouping.title + whose, gaps, len(found))[0])
     return " ".join(said)
 
@@ -201,7 +203,7 @@ def brief(results: Results) -> list[Block]:
         said: dict[str, list[str]] = {}
         for c in divided:
             said.setdefault(" ".join(_findings(c, column, _gaps(results, c, grouping))), []).append(c.name)
-        lines = (f"{listed(names)}. " * several + text for text, names in said.items() if text)
+        lines = (f"{listed(names)}. {text}" if several else text for text, names in said.items() if text)
         found.append(Note("", "\n".join(lines)))
         for with_auc in (True, False):
             alike = {
@@ -210,7 +212,9 @@ def brief(results: Results) -> list[Block]:
                 if subgroups.has_auc(c) == with_auc
             }
             found += [under_headings(f"Results by {column}", alike)] if alike else []
-        for c in divided * (not several):
+        if several:
+            continue
+        for c in divided:
             ordered, groups = subgroups.is_ordered(results, grouping), c.groups[grouping]
             found += [_trend(results, c, column, groups)] if ordered else _forests(results, c, column, groups)[:2]
     return found

@@ -27,7 +27,8 @@ def _both(results: Results, c: Classifier) -> tuple[Classifier, Classifier]:
 
 def _table(results: Results, c: Classifier) -> Table:
     footer = f"With {percent(c.settings.level)} intervals."
-    footer += " Positives and negatives are sums of weights." * c.is_weighted
+    if c.is_weighted:
+        footer += " Positives and negatives are sums of weights."
     if c.scored:
         footer += f" The cut-off, {display.rule(c.scored)}, was {cutoff.origin(c.scored)}."
     if c.scored and c.scored.chosen_on:
@@ -61,7 +62,7 @@ def finding(results: Results) -> str:
     for c in compare.spelled_out(development.classifiers):
         keys = ("auc",) if c.scored and not c.settings.no_reference else metrics.rate_keys(c.settings)
         for each in (metrics.measure(c, key) for key in keys):
-            whose = f" of {c.name}" * (len(development.classifiers) > 1)
+            whose = f" of {c.name}" if len(development.classifiers) > 1 else ""
             phrases.append(
                 f"the {display.lowered(each.name)}{whose} was {display.with_interval(each.result, each.style)}"
             )

@@ -70,8 +70,7 @@ def finding(results: Results, c: Classifier) -> str:
     return (
         f"With two cut-offs, {c.name} ruled out {shares[0]} of {results.noun}s ({low}), of which {chances[0]} were "
         f"positive, and ruled in {shares[2]} ({high}), of which {chances[2]} were. The grey zone held {shares[1]}."
-        + f" Those figures are{display.at_prevalence(c.settings.prevalence)}."
-        * bool(c.settings.prevalence)
+        + (f" Those figures are{display.at_prevalence(c.settings.prevalence)}." if c.settings.prevalence else "")
     )
 
 

@@ -61,9 +61,8 @@ def say_dependence(paragraph: Paragraph, sample: Sample) -> None:
         paragraph.say(f"No interval or test is given, since {results.classifiers[0].shortage}.")
         return
     summed = ", summed within subjects," if sample.is_clustered else ""
-    areas = f" For the AUC that variance is Obuchowski's {cite('obuchowski')}." * any(
-        c.scored for c in results.classifiers
-    )
+    has_scores = any(c.scored for c in results.classifiers)
+    areas = f" For the AUC that variance is Obuchowski's {cite('obuchowski')}." if has_scores else ""
     paragraph.say(
         f"Each figure's linearised variance{summed} gave the effective sample size {cite('korn')} for its interval "
         f"and its test, with a small-sample allowance that was chosen by simulation.{areas} Metrics that are not "
@@ -79,7 +78,7 @@ def say_decisions(paragraph: Paragraph) -> None:
         if marker and (model := marker.model):
             judged = "fitted on the development rows"
             if model.folds:
-                together = ", subjects kept together" * bool(results.sample and results.sample.is_clustered)
+                together = ", subjects kept together" if results.sample and results.sample.is_clustered else ""
                 judged = f"scored by stratified {model.folds}-fold cross-validation (seed {c.settings.seed}{together})"
             tests = "robust Wald intervals and tests" if model.robust else "Wald intervals and likelihood-ratio tests"
             columns = listed(list(model.added))

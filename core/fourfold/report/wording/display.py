@@ -34,7 +34,7 @@ def number(value: float, style: Style, extra: int = 0) -> str:
     else:
         text = exact(value) if style == "score" else amount(value)
     # What rounds to zero has no sign.
-    return text.replace("-", "−" * bool(text.strip("-0.%")), 1) if text.startswith("-") else text
+    return text.replace("-", "−" if text.strip("-0.%") else "", 1) if text.startswith("-") else text
 
 
 def _extra_decimals(result: Result, style: Style) -> int:

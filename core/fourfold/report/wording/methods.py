@@ -76,18 +76,20 @@ class _Paragraph(Paragraph):
         self.say(f"Other intervals used {listed(phrases)}." if phrases else "")
         independent = not results.focus.is_dependent
         if settings.no_reference:
-            tested = ", and discordance was tested by McNemar's exact test" * (independent and self.lists_all)
+            tested = ", and discordance was tested by McNemar's exact test" if independent and self.lists_all else ""
             self.say(f"With no reference standard, agreement is reported{tested}.")
             return
-        approximate = " (by its normal approximation)" * any("Fisher's" in method for method in used)
-        self.say("Efficiency is the mean of sensitivity, specificity and accuracy." * self.has("efficiency"))
+        approximate = " (by its normal approximation)" if any("Fisher's" in method for method in used) else ""
+        if self.has("efficiency"):
+            self.say("Efficiency is the mean of sensitivity, specificity and accuracy.")
         chosen = sum(c.is_tuned for c in results.classifiers)
         if self.lists_all and independent and chosen < len(results.classifiers):
             self.say(
                 f"Tables were tested by Fisher's exact test{approximate}, McNemar's exact test, and a one-sided "
                 "binomial test of accuracy against the larger class's share."
             )
-        self.say("No test was made at a cut-off chosen on these data." * bool(chosen and self.lists_all))
+        if chosen and self.lists_all:
+            self.say("No test was made at a cut-off chosen on these data.")
         if settings.prevalence:
             self.say(
                 f"Predictive values at a prevalence of {percent(settings.prevalence)} carry the likelihood "
@@ -102,7 +104,7 @@ class _Paragraph(Paragraph):
     def pooling(self) -> None:
         if not (model := studies.fit(self.results)):
             return
-        cite, quantile = self.cite, " with Student's t" * model.method.endswith(" t")
+        cite, quantile = self.cite, " with Student's t" if model.method.endswith(" t") else ""
         fitted = (
             f"the bivariate binomial random-effects model {cite('chu')}"
             if model.correlated
@@ -121,7 +123,7 @@ class _Paragraph(Paragraph):
         opening = "The area under the empirical ROC curve (AUC), ties counting a half, is given with"
         scored = [c for c in self.results.classifiers if c.scored]
         test = "a score test" if method == "wilson" or self.results.focus.is_dependent else "the Mann-Whitney test"
-        tested = f", and was tested against 0.5 by {test}" * self.lists_all
+        tested = f", and was tested against 0.5 by {test}" if self.lists_all else ""
         if method == "wilson":
             self.say(
                 f"{opening} Wilson's interval at an effective sample size N{tested}. "
@@ -130,7 +132,7 @@ class _Paragraph(Paragraph):
                 "constants were chosen by simulation and are not published; in large samples the interval is DeLong's."
             )
         else:
-            pooled = ", neighbouring scores pooled" * any("pooled" in c.auc.method for c in scored)
+            pooled = ", neighbouring scores pooled" if any("pooled" in c.auc.method for c in scored) else ""
             resampled = f"percentiles of {settings.resamples:,} stratified resamples (seed {settings.seed}{pooled})"
             how = resampled if settings.resamples else "no interval"
             if method != "bootstrap":
@@ -152,10 +154,8 @@ class _Paragraph(Paragraph):
         for c, column in scored:
             by_origin.setdefault(cutoff.origin(column), []).append(f"{c.name} {display.rule(column)}")
         for origin, rules in by_origin.items():
-            self.say(
-                f"The cut-off{'s' * (len(rules) > 1)} for a positive call, {listed(rules)}, "
-                f"{'were' if len(rules) > 1 else 'was'} {origin}."
-            )
+            noun, verb = ("cut-offs", "were") if len(rules) > 1 else ("cut-off", "was")
+            self.say(f"The {noun} for a positive call, {listed(rules)}, {verb} {origin}.")
         if not scored or settings.no_reference:
             return
         self._areas()
@@ -202,13 +202,16 @@ class _Paragraph(Paragraph):
         count *= "compare" in self.sections or pair_in_summary(self.results) is not None
         if results.areas is not None and count:
             terms = ranking_terms(results).items()
-            names = ["AUC"] * by_own + [name for key, (name, _) in terms if self.complete or is_asked_for(results, key)]
-            self.say("" if by_own else f"AUCs were compared by DeLong's paired test {cite('delong')}.")
-            self.say(
-                f"Differences in {listed(names)} were found by squaring and adding the two figures' "
-                f"intervals, allowing for their correlation {cite('mover')}; each p-value is the one that agrees."
-                * bool(names)
-            )
+            names = [name for key, (name, _) in terms if self.complete or is_asked_for(results, key)]
+            if by_own:
+                names.insert(0, "AUC")
+            else:
+                self.say(f"AUCs were compared by DeLong's paired test {cite('delong')}.")
+            if names:
+                self.say(
+                    f"Differences in {listed(names)} were found by squaring and adding the two figures' "
+                    f"intervals, allowing for their correlation {cite('mover')}; each p-value is the one that agrees."
+                )
         if count > 1 and results.paired:
             if sum(not c.is_tuned for c in results.classifiers) > 1:
                 how = (

@@ -57,11 +57,11 @@ def _subjects(results: Results) -> str:
     by = " by the comparator, which is not a reference standard" if results.settings.no_reference else ""
     everyone = counted(positives + negatives, "subject")
     if sample:
-        everyone = whole_extent(sample, "validation " * bool(sample.development)).removesuffix(", weighted")
+        everyone = whole_extent(sample, "validation " if sample.development else "").removesuffix(", weighted")
     split = f'were "{positive}" and {negatives:,} "{negative}"'
     if condition := results.settings.condition:
         split = f"had {condition} and {negatives:,} did not"
-    definite = " with a definite result" * (not sample and any(results.classifiers[0].indeterminate))
+    definite = " with a definite result" if not sample and any(results.classifiers[0].indeterminate) else ""
     text = f"Of {everyone}{definite}{where}, {positives:,} {split}{by}."
     if sample and sample.merged:
         score = PER_SUBJECT[results.project.design.per_subject]
@@ -182,7 +182,7 @@ def subject_line(results: Results, c: Classifier) -> str:
     name = f"{c.name} {display.rule(c.scored)}" if c.scored else c.name
     design = results.project.design
     where = f" where {conditions(design)}" if results.project.source == "file" and design.filters else ""
-    kind, sample = "validation " * bool(results.development), results.sample
+    kind, sample = "validation " if results.development else "", results.sample
     if not sample or not c.column or not (dependence := c.column.curve.dependence):
         return f"{name}, on {counted(c.counts.total, kind + 'subject')}{where}"
     rows = c.column.curve.rows if c.is_weighted else c.counts.total

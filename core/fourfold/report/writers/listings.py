@@ -63,7 +63,7 @@ class Thresholds:
             "FP",
             "TN",
             "Called",
-            *["Payoff"] * self._has_payoff,
+            *(["Payoff"] if self._has_payoff else []),
             *(SHORT_NAMES.get(m.key, m.name) for m in listed_metrics(self.classifier)),
         ]
 

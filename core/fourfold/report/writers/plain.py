@@ -22,14 +22,14 @@ def _lines(block: Block) -> list[str]:
         return [*_wrapped(block.title), *(block.text.splitlines() if block.code else _wrapped(block.text)), ""]
     if not isinstance(block, Table):
         return []
-    rows = [block.columns] * any(block.columns) + [row.cells for row in block.rows]
+    rows = ([block.columns] if any(block.columns) else []) + [row.cells for row in block.rows]
     widths = [max(len(row[c]) for row in rows if len(row) > 1) for c in range(len(block.columns))]
 
     def line(cells: tuple[str, ...]) -> str:
         padded = (
             t.rjust(w) if side == "r" else t.ljust(w) for t, w, side in zip(cells, widths, block.align, strict=False)
         )
-        return ("  " * (len(cells) > 1) + "  ".join(padded)).rstrip()
+        return (("  " if len(cells) > 1 else "") + "  ".join(padded)).rstrip()
 
     return [*_wrapped(block.title), *map(line, rows), *_wrapped(block.footer), ""]
 
@@ -50,13 +50,13 @@ def pasted_cell(text: str) -> str:
 
 def for_pasting(table: Table) -> tuple[str, str]:
     """Tab-separated text and HTML, which spreadsheets and word processors paste as a table."""
-    rows = [table.columns] * any(table.columns) + [row.cells for row in table.rows]
+    rows = ([table.columns] if any(table.columns) else []) + [row.cells for row in table.rows]
     output = io.StringIO()
     csv.writer(output, delimiter="\t", lineterminator="\n").writerows(map(pasted_cell, row) for row in rows)
     marked = []
     for number, row in enumerate(rows):
         tag = "th" if len(row) == 1 or (number == 0 and any(table.columns)) else "td"
-        span = f' colspan="{len(table.columns)}"' * (len(row) == 1)
+        span = f' colspan="{len(table.columns)}"' if len(row) == 1 else ""
         sides = ("right" if side == "r" else "left" for side in table.align)
         marked.append(
             "".join(

@@ -124,7 +124,7 @@ class _Writer:
         widths = column_widths(table, self.room, _length, partial(_length, letter=BOLD_LETTER), PADDING)
         for column, width in zip(made.columns, widths, strict=True):
             column.width = Mm(width)
-        lines = [table.columns] * headed + [row.cells for row in table.rows]
+        lines = ([table.columns] if headed else []) + [row.cells for row in table.rows]
         for number, texts in enumerate(lines):
             row, is_header, is_last = made.add_row(), headed and number == 0, number == len(lines) - 1
             kept = bool(table.footer) if is_last else len(lines) <= KEPT_WHOLE or is_header or len(texts) == 1
@@ -132,7 +132,7 @@ class _Writer:
             self._row(row, texts, table.align, is_header or len(texts) == 1, kept)
             if is_header:
                 row._tr.get_or_add_trPr().append(_element("w:tblHeader"))
-            sides = ["top"] * (number == 0) + ["bottom"] * (is_header or is_last)
+            sides = (["top"] if number == 0 else []) + (["bottom"] if is_header or is_last else [])
             for cell in row.cells[: len(texts)] if sides else ():
                 _rule(cell, *sides)
         self.paragraphs(table.footer or " ", "Table Note")
