@@ -104,7 +104,8 @@ def figure_bytes(results: Results, key: str, path: Path, width: float | None, dp
     """One figure, in the format of the path's extension. Qt must have been started."""
     from fourfold_app.plots import images
 
-    if (kind := path.suffix.lower().lstrip(".").replace("tiff", "tif").replace("tif", "tiff")) not in images.KINDS:
+    suffix = path.suffix.lower().lstrip(".")
+    if (kind := "tiff" if suffix == "tif" else suffix) not in images.KINDS:
         raise InputError(f"The name of a figure must end in {listed(list(images.KINDS), 'or')}, not {path.name}.")
     figure = named_figure(results, key)
     figure = replace(figure, style=replace(figure.style, greyscale=greyscale or figure.style.greyscale))

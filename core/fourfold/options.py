@@ -14,7 +14,7 @@ from fourfold.project.look import parse_colour
 from fourfold.project.origin import SEPARATORS, Layout, Stacking
 from fourfold.project.project import Project
 from fourfold.project.project_file import is_project, read_project
-from fourfold.project.requirements import MAX_REQUIREMENTS, parse_requirement
+from fourfold.project.requirements import parse_requirement, stated_once
 from fourfold.project.settings import SETTINGS, Settings
 from fourfold.reading.source import DataFile
 from fourfold.reading.spelling import key
@@ -182,10 +182,7 @@ def with_options(project: Project, given: Given) -> Project:
         project = project.with_name(*_classifier_and_rest(project, text))
     for classifier, code in (_classifier_and_rest(project, text) for text in given.get("colour", ())):
         project = project.with_colour(classifier, parse_colour(code))
-    requirements = tuple(dict.fromkeys((*project.requirements, *given.get("require", ()))))
-    if len(requirements) > MAX_REQUIREMENTS:
-        raise InputError(f"There can be up to {MAX_REQUIREMENTS} requirements.")
-    return replace(project, requirements=requirements)
+    return replace(project, requirements=stated_once((*project.requirements, *given.get("require", ()))))
 
 
 def _open(source: Any, layout: Layout, name: str = "DataFrame") -> "Frame":

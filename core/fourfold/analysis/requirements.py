@@ -1,7 +1,6 @@
 """Whether the results meet the user's acceptance criteria."""
 
 import math
-import operator
 from typing import NamedTuple
 
 from fourfold.analysis import metrics
@@ -10,17 +9,11 @@ from fourfold.analysis.results import Results
 from fourfold.analysis.terms import METRICS, key_for
 from fourfold.analysis.topics import TOPICS
 from fourfold.errors import InputError
-from fourfold.project.design import Operator
+from fourfold.project.design import COMPARISONS
 from fourfold.project.requirements import Requirement, parse_requirement
 from fourfold.reading.spelling import key as plain
 from fourfold.stats.result import Result
 
-HOLDS = {
-    Operator.UNDER: operator.lt,
-    Operator.AT_MOST: operator.le,
-    Operator.OVER: operator.gt,
-    Operator.AT_LEAST: operator.ge,
-}
 AT_PREVALENCE = ("ppv", "npv", "average_precision")
 
 
@@ -43,9 +36,9 @@ class Verdict(NamedTuple):
             return False
         # A figure that is exactly on its bound can miss it by rounding.
         bound = self.requirement.bound
-        return bool(
-            HOLDS[self.requirement.operator](bound if math.isclose(number, bound, rel_tol=1e-14) else number, bound)
-        )
+        if math.isclose(number, bound, rel_tol=1e-14):
+            number = bound
+        return bool(COMPARISONS[self.requirement.operator](number, bound))
 
     def as_measure(self) -> Measure:
         note = "" if self.number is not None else self.problem or (self.figure.result.note if self.figure else "")

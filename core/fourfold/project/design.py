@@ -1,5 +1,6 @@
 """What the user said about a table. Columns are named exactly as the table names them."""
 
+import operator
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -61,6 +62,14 @@ class Operator(Enum):
     @property
     def sign(self) -> str:
         return {"!=": "≠", "<=": "≤", ">=": "≥"}.get(self.value, self.value)
+
+
+COMPARISONS = {
+    Operator.UNDER: operator.lt,
+    Operator.AT_MOST: operator.le,
+    Operator.OVER: operator.gt,
+    Operator.AT_LEAST: operator.ge,
+}
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,14 @@ def parse_requirement(text: str) -> Requirement:
     return Requirement(found["key"].strip(), found["field"] or "value", Operator(found["sign"]), bound, classifier)
 
 
+def stated_once(texts: Iterable[str]) -> tuple[str, ...]:
+    """The requirements without repeats, if there are not too many."""
+    distinct = tuple(dict.fromkeys(texts))
+    if len(distinct) > MAX_REQUIREMENTS:
+        raise InputError(f"There can be up to {MAX_REQUIREMENTS} requirements.")
+    return distinct
+
+
 def renamed_in(texts: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
     """The requirements with the new name in place of each old one, alone or in a pair."""
     pairs = {f"{a} vs {b}": f"{names[a]} vs {names[b]}" for a in names for b in names}

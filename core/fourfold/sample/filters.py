@@ -1,6 +1,5 @@
 """Which rows meet the user's conditions."""
 
-import operator
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ import pyarrow.compute as pc
 
 from fourfold.errors import InputError
 from fourfold.limits import MAX_LABELS
-from fourfold.project.design import Condition, Design, Operator, Role
+from fourfold.project.design import COMPARISONS, Condition, Design, Operator, Role
 from fourfold.project.parsing import parse_number
 from fourfold.reading.cells import TEXT, as_numpy
 from fourfold.reading.spelling import MISSING, key, natural_order
@@ -20,13 +19,6 @@ from fourfold.sample.numbers import as_number, read_numbers
 from fourfold.sample.sample import Mask
 from fourfold.sentences import listed, quoted
 from fourfold.stats.result import Floats
-
-COMPARISONS = {
-    Operator.UNDER: operator.lt,
-    Operator.AT_MOST: operator.le,
-    Operator.OVER: operator.gt,
-    Operator.AT_LEAST: operator.ge,
-}
 
 
 def is_numeric(condition: Condition) -> bool:

@@ -14,7 +14,7 @@ from fourfold.reading.frame import Frame, Wanted
 from fourfold.reading.spelling import MISSING, is_missing, key, looks_numeric, natural_order
 from fourfold.reading.vocabulary import GROUP, TIME, words_of
 from fourfold.sample.column import Column, load_columns
-from fourfold.sample.dates import read_dates
+from fourfold.sample.dates import MONTHS, read_dates
 from fourfold.sample.labels import Labels
 from fourfold.sample.numbers import read_numbers
 from fourfold.sample.sample import NO_GROUP, Groups, Mask, Sample, Subjects
@@ -22,7 +22,6 @@ from fourfold.sentences import counted, exact
 
 # More different numbers than this are a measurement, unless the column's name says that they are sites or the like.
 MOST_NUMBERED_GROUPS = 20
-MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 Division = tuple[list[str], NDArray[np.int8]]
 
 
@@ -85,7 +84,7 @@ def _by_value(
     if len(labels.labels) > (MOST_NUMBERED_GROUPS if measured else MAX_GROUPS):
         raise _ask_how(column, len(labels.labels), texts)
     names = sorted((label.name for label in labels.labels), key=natural_order)
-    if order := order or (MONTHS if all(key(name)[:3] in MONTHS for name in names) else []):
+    if order := order or (list(MONTHS) if all(key(name)[:3] in MONTHS for name in names) else []):
         names.sort(
             key=lambda name: next(
                 (at for at, word in enumerate(order) if word in (key(name), key(name)[:3])), len(order)

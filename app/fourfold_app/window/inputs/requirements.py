@@ -12,7 +12,7 @@ from fourfold.analysis.results import Results
 from fourfold.analysis.terms import ALL_METRICS
 from fourfold.project.parsing import parse_share
 from fourfold.project.project import Project
-from fourfold.project.requirements import MAX_REQUIREMENTS, parse_requirement
+from fourfold.project.requirements import parse_requirement, stated_once
 from fourfold.report.sections import requirements
 from fourfold_app.design.chips import ChipList, Statement
 from fourfold_app.design.editors import ProjectEditor
@@ -30,9 +30,7 @@ def _nothing(_: object) -> None:
 
 
 def _with_requirement(project: Project, text: str) -> Project:
-    if len(project.requirements) >= MAX_REQUIREMENTS:
-        raise InputError(f"There can be up to {MAX_REQUIREMENTS} requirements.")
-    return replace(project, requirements=tuple(dict.fromkeys((*project.requirements, text))))
+    return replace(project, requirements=stated_once((*project.requirements, text)))
 
 
 class RequirementEditor(ProjectEditor):

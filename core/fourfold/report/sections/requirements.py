@@ -22,8 +22,8 @@ def criterion(results: Results, verdict: Verdict, as_stated: bool = False) -> st
     requirement, figure = verdict.requirement, verdict.figure
     if not figure:
         return verdict.text
-    whose = f" ({figure.classifier})" if figure.classifier and len(results.classifiers) > 1 else ""
-    whose *= bool(requirement.classifier) or not as_stated
+    is_named = len(results.classifiers) > 1 and (requirement.classifier or not as_stated)
+    whose = f" ({figure.classifier})" if figure.classifier and is_named else ""
     limit = f", {FIELDS[requirement.field]}," if FIELDS[requirement.field] else ""
     return f"{figure.name}{whose}{limit} {RELATIONS[requirement.operator]} {_bound(verdict)}"
 

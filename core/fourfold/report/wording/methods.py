@@ -199,7 +199,8 @@ class _Paragraph(Paragraph):
         count, groups = len(results.classifiers), max((len(each.names) for each in results.groups), default=0)
         curves = any(c.scored for c in results.classifiers) and not self.settings.no_reference
         by_own = self.settings.auc_interval == "wilson"
-        count *= "compare" in self.sections or pair_in_summary(self.results) is not None
+        if "compare" not in self.sections and pair_in_summary(self.results) is None:
+            count = 0
         if results.areas is not None and count:
             terms = ranking_terms(results).items()
             names = [name for key, (name, _) in terms if self.complete or is_asked_for(results, key)]
