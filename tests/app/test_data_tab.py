@@ -1,5 +1,7 @@
 """The Data tab, and changing the design in place."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -173,9 +175,13 @@ def test_a_small_data_set_is_typed_and_pasted_into_an_empty_sheet(app, tmp_path)
     app.keys("Ctrl+V", grid)
     app.wait()
     assert app.headline()["AUC"] == "0.750"
+    app.document.edit(replace(app.document.project.with_colour("score", "#123456"), requirements=("score:auc>0.7",)))
     editor = app.choose(column_menu(app.document, grid, "score"), "Rename…")
     app.type(editor.name, "CRP")
     app.click(editor.confirm)
+    app.wait()
+    assert app.document.project.look.label("CRP").colour == "#123456"
+    assert app.document.project.requirements == ("CRP:auc>0.7",)
     app.command("Save")
     app.wait()
     app.window.files.open_path(tmp_path / "out.fourfold")

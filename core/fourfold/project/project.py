@@ -187,7 +187,7 @@ class Project(Entered):
         return replace(self, look=look, requirements=renamed_in(self.requirements, {old: new}))
 
     def after_renaming(self, old: str, new: str) -> "Project":
-        """For a combination that is about to get another name: all that was said of it goes along."""
+        """For a classifier that is about to get another name: all that was said of it goes along."""
         if old == new:
             return self
         options = (

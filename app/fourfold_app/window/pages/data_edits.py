@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from fourfold import InputError
-from fourfold.project.design import Design
 from fourfold.project.design_options import with_correction, with_renamed, with_truth
+from fourfold.project.project import Project
 from fourfold.reading import typed_sheet
 from fourfold_app.design.classifiers import add_classifier, add_classifier_actions
 from fourfold_app.design.editors import Editor, FilterEditor, GroupEditor
@@ -68,17 +68,10 @@ class Renamer(Editor):
         self.name.selectAll()
         self.arrange(self.name, first=self.name)
 
-    def design(self, old: Design) -> Design:
+    def edited(self, old: Project) -> Project:
         sheet = typed_sheet.with_name(self.frame, self._old, self.name.text())
-        new, project = sheet.names[self.frame.names.index(self._old)], self.document.project
-        design = with_renamed(old, self._old, new)
-        options = tuple(
-            replace(o, column=new) if o.column == self._old else o
-            for o in project.column_options
-            if o.column != new or new == self._old
-        )
-        self.document.edit(replace(project, frame=sheet, design=design, column_options=options))
-        return design
+        new = sheet.names[self.frame.names.index(self._old)]
+        return replace(old.after_renaming(self._old, new), frame=sheet, design=with_renamed(old.design, self._old, new))
 
 
 def _keep(document: Document, name: str, kept: bool) -> None:
