@@ -123,6 +123,31 @@ def test_a_requirement_on_typed_counts_shows_beside_the_headline(app):
     assert app.results.headline.badge.text() == "Requirement met"
 
 
+@pytest.mark.parametrize(
+    ("text", "shown", "changed"),
+    [
+        ("specificity.upper<0.9", "90%", "specificity.upper<0.5"),
+        ("Test B: recall ≥ 82.5%", "82.5%", "Test B:sensitivity>=0.5"),
+        ("lr_positive>5", "5", "lr_positive>0.5"),
+        (
+            "Test A vs Test B:sensitivity_difference.lower>=-0.05",
+            "-5%",
+            "Test A vs Test B:sensitivity_difference.lower>=0.5",
+        ),
+    ],
+)
+def test_a_requirement_is_changed_in_its_place(app, text, shown, changed):
+    app.pick(app.inputs.counts.have, "paired")
+    app.type_counts(88, 3, 7, 4, 0, 6, 5, 187)
+    app.document.edit(replace(app.document.project, requirements=(text, "npv>0.1")))
+    app.wait()
+    app.click(app.inputs.requirements.list.chips[0].edit)
+    assert app.dialog().bound.text() == shown
+    app.dialog().bound.setText("0.5")
+    apply(app, app.dialog())
+    assert app.document.project.requirements == (changed, "npv>0.1")
+
+
 def test_two_typed_tests_are_joined_and_held_to_a_margin(app, command, monkeypatch):
     app.pick(app.inputs.counts.have, "paired")
     app.type_counts(88, 3, 7, 4, 0, 6, 5, 187)

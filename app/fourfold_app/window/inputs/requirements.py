@@ -3,17 +3,18 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from fourfold import InputError
 from fourfold.analysis import metrics
 from fourfold.analysis.requirements import Verdict, judged, whole_sample_figures
 from fourfold.analysis.results import Results
-from fourfold.analysis.terms import ALL_METRICS
+from fourfold.analysis.terms import ALL_METRICS, key_for
 from fourfold.project.parsing import parse_share
 from fourfold.project.project import Project
-from fourfold.project.requirements import parse_requirement, stated_once
+from fourfold.project.requirements import Requirement, parse_requirement, stated_once
 from fourfold.report.sections import requirements
+from fourfold.sentences import exact, percent
 from fourfold_app.design.chips import ChipList, Statement
 from fourfold_app.design.editors import ProjectEditor
 from fourfold_app.state.document import Document
@@ -22,7 +23,7 @@ from fourfold_app.widgets.fields import Entry
 from fourfold_app.widgets.layouts import STRETCH, column, form, row
 
 PARTS = {"Lower limit": ".lower", "Estimate": "", "Upper limit": ".upper"}
-RELATIONS = {"is at least": ">=", "is at most": "<="}
+RELATIONS = {f"is {words}": operator.value for operator, words in requirements.RELATIONS.items()}
 
 
 def _nothing(_: object) -> None:
@@ -33,11 +34,20 @@ def _with_requirement(project: Project, text: str) -> Project:
     return replace(project, requirements=stated_once((*project.requirements, text)))
 
 
+def _offer_and_select(box: QComboBox, name: str, value: str) -> None:
+    if box.findData(value) < 0:
+        box.addItem(name, value)
+    select(box, value)
+
+
 class RequirementEditor(ProjectEditor):
-    def __init__(self, document: Document, anchor: QWidget, results: Results) -> None:
+    """Of a new requirement, or of the one whose text is `editing`."""
+
+    def __init__(self, document: Document, anchor: QWidget, results: Results, editing: str = "") -> None:
         super().__init__(document, anchor, "Require that")
-        self._results = results
-        names = {each.key: each.name for each in whole_sample_figures(results) if each.style != "text"}
+        self._results, self._editing = results, editing
+        self._figures = {each.key: each for each in whole_sample_figures(results) if each.style != "text"}
+        names = {key: each.name for key, each in self._figures.items()}
         self.figure = choice("Figure", ((name, key) for key, name in names.items()), _nothing)
         self.figure.setMaxVisibleItems(20)
         select(self.figure, next((key for key in names if key.endswith(metrics.rate_keys(results.settings)[0])), "tp"))
@@ -52,10 +62,25 @@ class RequirementEditor(ProjectEditor):
             ("Figure", self.figure), ("Its", self.part), ("", row(self.relation, self.bound)), ("For", self.whose)
         )
         self.margin = link("Non-inferiority of one test to another…", partial(self._to_margin, anchor))
+        if editing:
+            self._fill_in(parse_requirement(editing))
         self.arrange(fields, row(self.margin, STRETCH), first=self.bound)
-        fields.setRowVisible(self.whose, several := len(results.classifiers) > 1 and not results.of_studies)
-        self.margin.setVisible(several)
+        several = len(results.classifiers) > 1 and not results.of_studies
+        fields.setRowVisible(self.whose, several or bool(self.whose.currentData()))
+        self.margin.setVisible(several and not editing)
         self.adjustSize()
+
+    def _fill_in(self, stated: Requirement) -> None:
+        key = key_for(stated.key)
+        figure = self._figures.get(key)
+        _offer_and_select(self.figure, stated.key, key)
+        if stated.classifier:
+            _offer_and_select(self.whose, stated.classifier, f"{stated.classifier}:")
+        select(self.part, "" if stated.field == "value" else f".{stated.field}")
+        select(self.relation, stated.operator.value)
+        is_share = figure and figure.style in ("percent", "points")
+        self.bound.setText(percent(stated.bound) if is_share else exact(stated.bound))
+        self.bound.selectAll()
 
     def _to_margin(self, anchor: QWidget) -> None:
         document, results = self.document, self._results
@@ -70,7 +95,10 @@ class RequirementEditor(ProjectEditor):
         for verdict in judged(replace(self._results, project=replace(self._results.project, requirements=(text,)))):
             if verdict.problem:
                 raise InputError(f"That cannot be judged: {verdict.problem}.")
-        return _with_requirement(old, text)
+        if not self._editing:
+            return _with_requirement(old, text)
+        texts = (text if each == self._editing else each for each in old.requirements)
+        return replace(old, requirements=stated_once(texts))
 
 
 class MarginEditor(ProjectEditor):
@@ -103,6 +131,17 @@ def _withdraw(text: str, document: Document) -> None:
     document.edit(replace(project, requirements=tuple(each for each in project.requirements if each != text)))
 
 
+def _change(text: str, document: Document, anchor: QWidget) -> None:
+    if document.shown:
+        RequirementEditor(document, anchor, document.shown, text)
+
+
+def _picture(verdict: Verdict | None) -> str:
+    if not verdict or requirements.outcome(verdict) == "…":
+        return "circle-dashed"
+    return "check-circle" if verdict.met else "x-circle"
+
+
 class RequirementsPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -123,13 +162,8 @@ class RequirementsPanel(QWidget):
         found = []
         for text in texts:
             own = next((each for each in sorted(verdicts, key=lambda each: each.met) if each.text == text), None)
-            picture = (
-                "circle-dashed"
-                if not own or requirements.outcome(own) == "…"
-                else "check-circle"
-                if own.met
-                else "x-circle"
-            )
             words = requirements.criterion(shown, own, as_stated=True) if shown and own else text
-            found.append(Statement(picture, words, partial(_withdraw, text)))
+            found.append(
+                Statement(_picture(own), words, partial(_withdraw, text), partial(_change, text) if shown else None)
+            )
         self.list.show_statements(found)
