@@ -34,6 +34,8 @@ from fourfold.stats.resampling import bootstrap
 
 # Up to this many scores, everything but resampling takes a few milliseconds.
 INLINE_SCORES = 20_000
+# However few its rows, a classifier takes as long as this many scores.
+LEAST_WORK = 4000
 
 
 def _check_limits(marker: Marker, cutoff: float) -> None:
@@ -333,7 +335,7 @@ def _of_file(project: Project, store: Store, skipped: tuple[str, ...]) -> Result
     lower = tuple(each.column for each in project.options if each.lower and design.per_subject)
     seed = project.settings.seed if design.formulas else 1
     requests = Requests(store.shelf(project.source, (frame, design.selection, lower, seed)), inline=False)
-    is_small = len(frame.rows) * max(len(design.classifiers), 1) <= INLINE_SCORES
+    is_small = max(len(frame.rows), LEAST_WORK) * max(len(design.classifiers), 1) <= INLINE_SCORES
     requests.inline = is_small and frame.holds(derive.wanted_for(frame, design))
     found = requests.get(
         ("sample",),
