@@ -16,6 +16,7 @@ def test_a_dropped_ordinary_file_takes_one_confirmation(app, study):
     app.wait(lambda: app.dialog(ImportDialog))
     dialog = app.settled(app.dialog(ImportDialog))
     assert dialog.account.text() == '8 of 9 rows used. Positive is "1".'
+    assert dialog.focusWidget() is dialog.truth.column
     dialog.accept()
     app.wait()
     assert app.headline()["AUC"] == "0.781"

@@ -207,6 +207,7 @@ class ImportDialog(Dialog):
             field.setFocus()
 
     def _take(self, opened: _Opened) -> None:
+        is_first = not self._opened
         if not self._opened or opened.file is not self._opened.file:
             self.layout_bar.show_found(opened.file)
             self.shape.fill(opened.file.names, opened.shape)
@@ -229,6 +230,8 @@ class ImportDialog(Dialog):
             self.draft.edit(self.draft.project.with_frame(opened.frame, self.draft.project.design))
         else:
             self._start_draft()
+        if is_first and self.layout_bar.isHidden():
+            self.truth.column.setFocus()
 
     def _validate(self) -> None:
         document, file = self._document, self._file
