@@ -67,6 +67,24 @@ def test_pages_are_filled_and_nothing_runs_off_one(qapp, complete):
     assert complete or len(ends) <= 5
 
 
+@pytest.mark.parametrize("scale", [1000, 10**6, 10**9])
+@pytest.mark.parametrize("tests", [1, 4])
+def test_no_number_is_broken_across_lines(qapp, command, tmp_path, scale, tests):
+    tp, fn, fp, tn = (count * scale + 1 for count in (612, 45, 237, 988))
+    counts = [f"--tp={tp}", f"--fn={fn}", f"--fp={fp}", f"--tn={tn}"] * tests
+    assert command("counts", *counts, "--independent", f"--pdf={tmp_path / 'out.pdf'}").status == 0
+    text = "\n".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "out.pdf").pages)
+    assert re.search(rf"{tp + tn:,}\s*/\s*{tp + fn + fp + tn:,}", text)
+    whole = [tp, fn, fp, tn, tp + fn, fp + tn, tp + fp, fn + tn, tp + tn, fp + fn, tp + fn + fp + tn]
+    assert set(re.findall(r"\d*(?:,\d+)+", text)) - {"8,000"} <= {f"{count:,}" for count in whole}
+
+
+def test_references_are_numbered_as_they_are_first_cited():
+    results = fourfold.evaluate(COHORT, truth="y", scores=["a", "b"], weight="age", resamples=0).results
+    cited = list(dict.fromkeys(map(int, re.findall(r"\[(\d+)]", methods_of(results)))))
+    assert len(cited) > 3 and cited == sorted(cited)
+
+
 def test_the_methods_and_references_cover_only_what_is_shown(markers):
     counts = fourfold.evaluate_counts(tp=7, fn=3, fp=2, tn=11).results
     assert not re.search("Woolf|Fisher|likelihood", methods_of(counts))

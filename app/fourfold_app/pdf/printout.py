@@ -18,6 +18,7 @@ from fourfold_app.pdf.typesetting import (
     Piece,
     beside,
     figure_piece,
+    numbers_fit,
     paragraphs,
     rule,
     stacked,
@@ -63,10 +64,11 @@ class Printout:
         yield from paragraphs(note.title, print_font(8.5, bold=True), self._width, keep=True, gap=2)
         font = print_font(7.5 if note.code else 8.5, code=note.code)
         for line in note.text.splitlines():
-            reference = is_reference(line) and not note.code
-            yield from paragraphs(
-                line, print_font(7.5) if reference else font, self._width, gap=0 if note.code or reference else 3
-            )
+            if is_reference(line) and not note.code:
+                # The references stay together, so that no figure floats in between them.
+                yield from paragraphs(line, print_font(7.5), self._width, keep=True, gap=0)
+            else:
+                yield from paragraphs(line, font, self._width, gap=0 if note.code else 3)
         yield Piece(SPACE)
 
     def _opening(self) -> Iterator[Piece]:
@@ -79,17 +81,19 @@ class Printout:
         yield Piece(SPACE)
         if report.requirements:
             yield from self._table(report.requirements, width)
-        for table in report.above:
+        too_wide = [each for each in report.beside if isinstance(each, Table) and not numbers_fit(each, self._half)]
+        above = [*report.above, *too_wide]
+        for table in above:
             yield from self._table(table, width)
         left: list[Piece] = []
-        for block in report.beside:
+        for block in (each for each in report.beside if each not in too_wide):
             left += (
                 self._table(block, self._half)
                 if isinstance(block, Table)
                 else [self._figure(block, self._half), Piece(SPACE)]
             )
         pair = beside(stacked(left), self._figure(report.figure, self._half, OPENING_HEIGHT), self._half + GUTTER)
-        yield replace(pair, height=pair.height + SPACE, floats=bool(report.above))
+        yield replace(pair, height=pair.height + SPACE, floats=bool(above))
 
     def _figure_rows(self, figures: list[Figure]) -> Iterator[Piece]:
         """Two abreast, or three with the flat ones stacked. A forest plot with long names gets the whole width."""

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from fourfold.report.blocks import Table
 from fourfold.report.figure import Figure
-from fourfold.report.writers.columns import column_widths
+from fourfold.report.writers.columns import column_widths, least_widths
 from fourfold_app.plots.images import figure_height, paint_figure
 from fourfold_app.widgets.text import Text, print_font
 from fourfold_app.widgets.theme import LIGHT
@@ -92,6 +92,12 @@ def rule(width: float, weight: float, keep: bool = False, colour: str = LIGHT.in
 def _column_widths(table: Table, width: float) -> list[float]:
     plain, bold = (QFontMetricsF(print_font(8, bold=bold)).horizontalAdvance for bold in (False, True))
     return column_widths(table, width, plain, bold, 2 * CELL_PADDING + 2)
+
+
+def numbers_fit(table: Table, width: float) -> bool:
+    return (
+        sum(least_widths(table, width, QFontMetricsF(print_font(8)).horizontalAdvance, 2 * CELL_PADDING + 2)) <= width
+    )
 
 
 def table_pieces(table: Table, caption: str, width: float) -> Iterator[Piece]:

@@ -13,6 +13,7 @@ from fourfold.report.wording import display
 from fourfold.sentences import amount, percent
 
 TWO_NAMES = {"sensitivity": "Sensitivity (recall)", "ppv": "PPV (precision)", "npv": "NPV", "ks": "KS distance"}
+LONGEST_FRACTION = 12
 
 
 def axis_names(project: Project) -> tuple[str, str]:
@@ -77,7 +78,9 @@ def row_name(each: Measure) -> str:
 
 def fraction(c: Classifier, key: str) -> str:
     """As in "7/10". The empty text for a figure that is no proportion."""
-    return "/".join(map(amount, metrics.fraction(c, key) or ()))
+    parts = [amount(each) for each in metrics.fraction(c, key) or ()]
+    # A long one gets spaces, at which a narrow column can wrap.
+    return (" / " if len("".join(parts)) > LONGEST_FRACTION else "/").join(parts)
 
 
 def counted_table(c: Classifier, title: str, items: Iterable[Measure | str]) -> Table:

@@ -61,12 +61,15 @@ def say_dependence(paragraph: Paragraph, sample: Sample) -> None:
         paragraph.say(f"No interval or test is given, since {results.classifiers[0].shortage}.")
         return
     summed = ", summed within subjects," if sample.is_clustered else ""
-    has_scores = any(c.scored for c in results.classifiers)
-    areas = f" For the AUC that variance is Obuchowski's {cite('obuchowski')}." if has_scores else ""
     paragraph.say(
         f"Each figure's linearised variance{summed} gave the effective sample size {cite('korn')} for its interval "
-        f"and its test, with a small-sample allowance that was chosen by simulation.{areas} Metrics that are not "
-        "proportions have quantiles of joint draws of sensitivity, specificity and prevalence at those sizes."
+        f"and its test, with a small-sample allowance that was chosen by simulation."
+    )
+    if any(c.scored for c in results.classifiers):
+        paragraph.say(f"For the AUC that variance is Obuchowski's {cite('obuchowski')}.")
+    paragraph.say(
+        "Metrics that are not proportions have quantiles of joint draws of sensitivity, specificity and prevalence "
+        "at those sizes."
     )
 
 

@@ -7,20 +7,42 @@ from fourfold.report.blocks import Table
 Measuring = Callable[[str], float]
 
 
+def _bodies(table: Table) -> list[list[str]]:
+    """Each column's cells, without the headings that span the table."""
+    full = [row.cells for row in table.rows if len(row.cells) > 1]
+    return [[cells[c] for cells in full] for c in range(len(table.columns))]
+
+
+def least_widths(table: Table, width: float, plain: Measuring, padding: float) -> list[float]:
+    """What keeps each column's numbers whole, and its words too unless they are very long."""
+    widths = []
+    for c, cells in enumerate(_bodies(table)):
+        longest = padding + max((plain(word) for cell in cells for word in cell.split()), default=0)
+        widths.append(longest if table.align[c] == "r" else min(longest, width / 4))
+    return widths
+
+
+def _shared(wishes: list[float], room: float) -> list[float]:
+    """The small wishes are met, and the large ones get equal parts of what is left."""
+    for done, own in enumerate(sorted(wishes)):
+        if own > (share := room / (len(wishes) - done)):
+            return [min(each, share) for each in wishes]
+        room -= own
+    return wishes
+
+
 def column_widths(table: Table, width: float, plain: Measuring, bold: Measuring, padding: float) -> list[float]:
     """Each column's natural width, the widest giving way if they do not fit and all sharing what is spare."""
-    full = [row.cells for row in table.rows if len(row.cells) > 1]
-    bodies = [max((plain(cells[c]) for cells in full), default=0) for c in range(len(table.columns))]
+    bodies = [max(map(plain, cells), default=0) for cells in _bodies(table)]
     # Headings wrap before cells do.
     for parts in ([[heading] for heading in table.columns], [heading.split() for heading in table.columns]):
         natural = [padding + max([body, *map(bold, own)]) for body, own in zip(bodies, parts, strict=True)]
-        if sum(natural) <= width:
-            break
-    room = width
-    for done, own in enumerate(sorted(natural)):
-        if own > (share := room / (len(natural) - done)):
-            return [min(each, share) for each in natural]
-        room -= own
-    # Where the last column is text, it takes most of what is spare.
-    extra = min(room / len(natural), width / 28) if table.align.endswith("l") else room / len(natural)
-    return [*(each + extra for each in natural[:-1]), natural[-1] + room - extra * (len(natural) - 1)]
+        if (spare := width - sum(natural)) >= 0:
+            # Where the last column is text, it takes most of what is spare.
+            extra = min(spare / len(natural), width / 28) if table.align.endswith("l") else spare / len(natural)
+            return [*(each + extra for each in natural[:-1]), natural[-1] + spare - extra * (len(natural) - 1)]
+    least = least_widths(table, width, plain, padding)
+    if sum(least) > width:
+        return _shared(natural, width)
+    more = _shared([wish - own for wish, own in zip(natural, least, strict=True)], width - sum(least))
+    return [own + extra for own, extra in zip(least, more, strict=True)]
