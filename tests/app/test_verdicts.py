@@ -76,14 +76,19 @@ def test_the_logit_interval_carries_procs_variance(command):
 
 def test_newcombes_interval_solves_his_equation_when_the_classes_do_not_overlap(report):
     m, n = 4, 7
-    run = report({"truth": [0] * n + [1] * m, "score": range(m + n)}, "--score=score", "--auc-interval=logit")
+    perfect, backwards = (
+        report({"truth": truth, "score": range(m + n)}, "--score=score", "--auc-interval=logit")
+        for truth in ([0] * n + [1] * m, [1] * m + [0] * n)
+    )
 
     def excess(theta):
         others = (m + n) / 2 - 1
         spread = 1 + others * (1 - theta) / (2 - theta) + others * theta / (1 + theta)
         return (1 - theta) - Z**2 * theta * spread / (m * n)
 
-    assert run.limits("auc") == near([optimize.brentq(excess, 0.01, 0.99), 1])
+    root = optimize.brentq(excess, 0.01, 0.99)
+    assert perfect.limits("auc") == near([root, 1])
+    assert backwards.limits("auc") == near([0, 1 - root])
 
 
 def test_the_paired_interval_matches_contingencytables(report):
