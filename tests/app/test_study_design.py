@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFileDialog
 from fourfold.report.figure import Figure
 from fourfold.report.wording.command import one_line
 from shell import arguments_of
-from support import DATA
+from support import DATA, near
 
 RUNS = DATA / "runs"
 
@@ -113,3 +113,5 @@ def test_months_get_a_trend_in_their_own_order(app, tmp_path):
     app.click(editor.confirm)
     trend = app.block(Figure, "Trend by month")
     assert [name for _, name in trend.x.ticks] == ["Jan", "Feb", "Mar"]
+    places = [layer.x for layer in trend.layers if layer.label]
+    assert list(sum(places) / len(places)) == near([at for at, _ in trend.x.ticks])

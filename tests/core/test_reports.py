@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from lxml import html
 
 from fourfold import InputError, Result
 from fourfold.analysis.analyse import analyse, finish
@@ -17,14 +18,17 @@ from fourfold.analysis.outcomes import Outcomes
 from fourfold.parallel import unwatched
 from fourfold.project.project import Project
 from fourfold.project.typed import TypedTable
-from fourfold.report.blocks import Table
+from fourfold.report.blocks import Row, Table
 from fourfold.report.contents import build_report
+from fourfold.report.figure import Axis, Figure, Layer
 from fourfold.report.wording import display
 from fourfold.report.wording.glossary import explain
+from fourfold.report.writers.columns import column_widths
 from fourfold.report.writers.csv_report import csv_text
 from fourfold.report.writers.data_rows import DataRows
 from fourfold.report.writers.listings import thresholds, write_listings
 from fourfold.report.writers.plain import for_pasting, report_text
+from fourfold.report.writers.sketch import sketch
 from fourfold.samples import SAMPLES
 from fourfold.stats.curve.steps import PartialRange
 from fourfold.stats.table.significance import holm
@@ -241,3 +245,19 @@ def test_a_users_text_never_becomes_a_formula_or_markup():
     assert all(f"'{HOSTILE}" in text for text in (csv_text(results), *texts))
     assert [cell for cell in cells if cell[:1] in tuple("=+-@") and not cell[1:2].isdigit() and cell != "-inf"] == []
     assert not any("<b>" in for_pasting(table)[1] for table in tables)
+
+
+@pytest.mark.parametrize(
+    ("align", "width", "expected"), [("lrr", 36, [14, 12, 10]), ("lrl", 28, [9, 7, 12]), ("lrl", 19.5, [8.5, 6.5, 4.5])]
+)
+def test_columns_share_what_is_spare_and_a_last_one_of_text_takes_most(align, width, expected):
+    table = Table("", ("a", "b", "c"), align, (Row(("x" * 8, "x" * 6, "x" * 4)),))
+    assert column_widths(table, width, len, len, 0) == near(expected)
+
+
+def test_a_notebooks_plot_spans_its_frame_when_the_axes_do_not_start_at_zero():
+    line = Layer("line", np.array([0.2, 0.6]), np.array([0.5, 0.9]), 0)
+    drawing = html.fromstring(sketch(Figure("", "", Axis("", 0.2, 0.6), Axis("", 0.5, 0.9), (line,), key="roc")))
+    left, top, width, height = (float(drawing.find("rect").get(name)) for name in ("x", "y", "width", "height"))
+    points = drawing.find("polyline").get("points").replace(",", " ").split()
+    assert [float(each) for each in points] == near([left, top + height, left + width, top])

@@ -182,6 +182,16 @@ def test_a_selection_of_subjects_gives_what_all_of_them_give(monkeypatch):
     assert widths() == near(whole, rel=0.1)
 
 
+def test_from_a_selection_the_difference_from_a_constant_is_as_uncertain_as_the_auc(monkeypatch):
+    generator = np.random.default_rng(3)
+    who = np.repeat(np.arange(10_000), 3)
+    y = (generator.random(10_000) < 0.4)[who]
+    table = pd.DataFrame({"y": y, "a": y + generator.normal(size=len(who)), "flat": 0.5, "who": who})
+    monkeypatch.setattr(clusters, "MOST_ROWS", 3000)
+    found = figures(table, scores=["a", "flat"], subject="who", cutoff=0.5, auc_interval="wald")
+    assert np.ptp(limits(found["auc_difference"])) == near(np.ptp(limits(found["auc", "a"])))
+
+
 def test_the_bootstrap_draws_whole_subjects():
     generator, by_subject = np.random.default_rng(3), [rows for _, rows in LESIONS.groupby("Patient ID")]
     by_subject = [rows[["y", "a"]].to_numpy() for rows in by_subject]
