@@ -1,5 +1,7 @@
 """Combined markers, zones, payoff, capacity, requirements and planning, against the peers and exact arithmetic."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,6 +45,15 @@ def test_a_formula_with_words_has_the_peers_coefficients_and_likelihood_ratio_te
     ]
     p = stats.chi2.sf(2 * (losses[0] - losses[1]), columns.shape[1] - 2)
     assert found["p_added", "m", "site = West"].value == near(p, rel=1e-6)
+
+
+@pytest.mark.parametrize("positive", [0, 1])
+def test_the_printed_formula_has_the_peers_numbers_with_their_signs(positive):
+    printed = figures(combine="m=a+b", positive=str(positive)).to_frame().query("key == 'formula'").note.item()
+    terms = printed.split("where L = ")[1].replace("−", "-").replace(" ", "")
+    constant, a, b = map(float, re.findall(r"[-+]?[\d.]+", terms))
+    fitted = peer(COHORT[["a", "b"]], COHORT.y == positive)
+    assert [constant, a, b] == near([*fitted.intercept_, *fitted.coef_[0]], rel=1e-5)
 
 
 def test_cross_validated_scores_are_those_of_models_that_never_saw_the_subject():
