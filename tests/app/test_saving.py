@@ -22,10 +22,12 @@ import os, sys, pathlib
 from fourfold_app.startup import start_qt; start_qt(False)
 from fourfold_app.state import recovery; recovery.DELAY_MS = 1
 from fourfold_app.state.preferences import home
+from fourfold.project.project_file import manifest_of
 from driver import Driver
 app = Driver(); app.open(pathlib.Path(sys.argv[1]))
 app.type(app.inputs.cutoff.value.entry, "5"); app.wait(lambda: list(home().glob("*/work.fourfold")))
-app.type(app.inputs.cutoff.value.entry, "2"); app.wait(lambda: list(home().glob("*/edits.json")))
+app.type(app.inputs.cutoff.value.entry, "2")
+app.wait(lambda: manifest_of(app.document.project) in [edits.read_bytes() for edits in home().glob("*/edits.json")])
 os._exit(9)
 """
 
