@@ -27,7 +27,7 @@ def figures(table=COHORT, **options):
 
 
 def peer(columns, truth, weights=None):
-    return LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(columns, truth, weights)
+    return LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12).fit(columns, truth, weights)
 
 
 def test_a_formula_with_words_has_the_peers_coefficients_and_likelihood_ratio_tests():

@@ -172,7 +172,7 @@ def browse(
         return rows[np.argsort(outcomes.made[how.column][rows] * (-1 if how.descending else 1), kind="stable")]
     if how.column:
         cells = load_columns(frame, design, wanted_to_show(frame, [how.column]), progress)[how.column].cells
-        return rows[np.lexsort(_sort_keys(cells.take(rows), how.descending))]
+        return rows.take(np.lexsort(_sort_keys(cells.take(rows), how.descending)))
     if outcomes and how.column == OUTCOME:
         return rows[np.argsort(outcomes.codes(rows) * (-1 if how.descending else 1), kind="stable")]
     return outcomes.worst_first(rows) if outcomes and how.showing in _SHOWN else rows

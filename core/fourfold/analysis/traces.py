@@ -60,7 +60,7 @@ def closer(c: Classifier, in_view: Numbers, logarithmic: bool) -> Classifier:
     marks, seen = cutoffs(c.scored), np.flatnonzero(in_view)
     if not len(seen) or c.scored.curve.rows <= len(marks):
         return c
-    strict, lax = marks[max(seen[0] - 1, 0)], marks[min(seen[-1] + 1, len(marks) - 1)]
+    strict, lax = marks[max(int(seen[0]) - 1, 0)], marks[min(int(seen[-1]) + 1, len(marks) - 1)]
     return replace(c, column=replace(c.scored, curve=c.scored.curve.traced_between(strict, lax, logarithmic)))
 
 

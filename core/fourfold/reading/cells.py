@@ -192,7 +192,7 @@ def _merged(words: Any, codes: Codes) -> tuple[Any, Codes]:
     different, places = _encoded(words)
     if len(different) == len(words):
         return words, codes
-    return different, narrowed(np.append(places, NO_WORD), len(different))[codes]
+    return different, narrowed(np.concatenate((places, [NO_WORD])), len(different))[codes]
 
 
 class CellsBuilder:

@@ -75,7 +75,7 @@ class _Column:
     @cached_property
     def is_probability(self) -> bool:
         known = self.numbers[~np.isnan(self.numbers)]
-        return self.numeric and not self.whole and len(known) > 0 and 0 <= known.min() <= known.max() <= 1
+        return self.numeric and not self.whole and len(known) > 0 and bool(0 <= known.min() <= known.max() <= 1)
 
     @property
     def is_count(self) -> bool:

@@ -42,7 +42,8 @@ def _named(cells: Cells) -> Codes:
         keys = pc.replace_substring_regex(keys, r"^(\d+)\.0$", r"\1")
     numbers = np.arange(len(words)) if keys.equals(words) else as_numpy(keys.dictionary_encode().indices)
     absent = pc.is_in(keys, pa.array([*MISSING, *map(str.lower, cells.absent)], TEXT))
-    found: Codes = np.append(np.where(as_numpy(absent), NOBODY, numbers), NOBODY).astype(np.int32)[codes]
+    of_words = np.where(as_numpy(absent), NOBODY, numbers)
+    found: Codes = np.concatenate((of_words, [NOBODY]), dtype=np.int32)[codes]
     return found
 
 

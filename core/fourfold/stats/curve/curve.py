@@ -258,7 +258,8 @@ class Curve:
         for scores in (self.positives, self.negatives):
             first, last = scores.below(lax * self.sign), scores.below(strict * self.sign, "right")
             from_top = (scores.size - last + 1, scores.size - first + 1)
-            ranks = scores.size + 1 - (np.geomspace if logarithmic else np.linspace)(*from_top, 500).round()
+            spaced = np.geomspace(*from_top, 500) if logarithmic else np.linspace(*from_top, 500)
+            ranks = scores.size + 1 - spaced.round()
             marks.append(scores.at_ranks(ranks.clip(0, scores.size - 1)))
         cutoffs, closer = self.in_units(np.unique(np.concatenate(marks))[::-1]), copy(self)
         vars(closer)["outline"] = cutoffs, self.counts_at(cutoffs).floats()

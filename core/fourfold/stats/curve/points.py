@@ -31,7 +31,7 @@ def _rate_with(curve: Curve, given: str, wrong: Numbers) -> Floats:
         under, through = scores.below(score), scores.below(score, "right")
         ends.append((scores.size - through if given == "specificity" else under, through - under, scores.size))
     (own_beyond, own_tied, own_size), (beyond, tied, size) = ends
-    rate = (beyond + tied * (wrong - own_beyond) / own_tied) / size
+    rate: Floats = (beyond + tied * (wrong - own_beyond) / own_tied) / size
     return np.where(wrong < 0, 0, np.where(wrong >= own_size, 1, rate))
 
 

@@ -129,15 +129,16 @@ def _added(terms: Sequence[Term], rows: Rows, fit: Fit, covariance: Floats, fitt
     found, best = {}, rows.log_likelihood(fit.coefficients)
     for column in dict.fromkeys(term.column for term in terms):
         tested = np.array([False, *(term.column == column for term in terms)])
+        freedom = int(tested.sum())
         if fitting.shortage:
             found[column] = undefined(fitting.shortage)
         elif fitting.subjects is not None:
-            found[column] = Result(_chi_square_p(_wald(fit, covariance, tested), tested.sum()), method="robust Wald")
+            found[column] = Result(_chi_square_p(_wald(fit, covariance, tested), freedom), method="robust Wald")
         else:
             loss = best - rows.log_likelihood(
                 rows.fit(free=~tested, tolerance=ROUGHLY if len(rows.truth) > 1e5 else 1e-6).coefficients
             )
-            found[column] = Result(_chi_square_p(2 * loss, tested.sum()), method="likelihood ratio")
+            found[column] = Result(_chi_square_p(2 * loss, freedom), method="likelihood ratio")
     return found
 
 

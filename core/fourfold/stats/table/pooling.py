@@ -110,7 +110,7 @@ class Pooled:
     def rate(self, side: int, level: float) -> Result:
         """Side 0 is sensitivity and side 1 specificity."""
         quantile = critical_z(level) if self.studies >= FEWEST_NORMAL else self._t(level, 1)
-        value, *limits = expit(self._wald(self.means[side], np.eye(2)[side], quantile))
+        value, *limits = expit(self._wald(self.means[side], np.eye(2)[side].tolist(), quantile))
         return estimate(value, (limits[0], limits[1]), self.method, (0, 1))
 
     def ratios(self, level: float) -> dict[str, Result]:
