@@ -4,7 +4,6 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from fourfold import InputError
 from fourfold.analysis.results import Results
@@ -21,7 +20,6 @@ Content = Callable[[], bytes]
 """What is left to do once the drawing is done. It may run on any thread."""
 Drawing = Generator[float, None, Content]
 """Short steps on Qt's thread, each yielding the fraction done."""
-Value = TypeVar("Value")
 
 PRINT_DPI = 600
 WORD_DPI = 300
@@ -86,7 +84,7 @@ def drawing(form: Format, report: Report) -> Drawing:
     return partial(form.worded, report)
 
 
-def at_once(steps: Generator[float, None, Value]) -> Value:
+def at_once[Value](steps: Generator[float, None, Value]) -> Value:
     while True:
         try:
             next(steps)

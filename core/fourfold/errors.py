@@ -37,6 +37,6 @@ class InputError(ValueError):
         self.message, self.field, self.remedies = message, field, tuple(remedies)
         super().__init__(" ".join([message, *(f"{remedy}." for remedy in self.remedies)]))
 
-    def afresh(self, opening: str = "", field: str = "") -> "InputError":
+    def afresh(self, opening: str = "", field: str = "") -> InputError:
         """A copy without the traceback, which would keep every column that it passed through alive."""
         return InputError(opening + self.message, field or self.field, self.remedies)

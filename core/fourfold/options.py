@@ -185,7 +185,7 @@ def with_options(project: Project, given: Given) -> Project:
     return replace(project, requirements=stated_once((*project.requirements, *given.get("require", ()))))
 
 
-def _open(source: Any, layout: Layout, name: str = "DataFrame") -> "Frame":
+def _open(source: Any, layout: Layout, name: str = "DataFrame") -> Frame:
     if isinstance(source, str | PathLike):
         from fourfold.reading.formats import open_frame
 
@@ -199,7 +199,7 @@ def _open(source: Any, layout: Layout, name: str = "DataFrame") -> "Frame":
     return PandasFrame(source, name)
 
 
-def _shaped(source: Any, given: Given) -> "Frame":
+def _shaped(source: Any, given: Given) -> Frame:
     from fourfold.sample.reshaping import appended_to, reshaped
 
     frame, pair = _open(source, layout_in(given)), (single(given, "positive-column"), single(given, "negative-column"))
@@ -223,7 +223,7 @@ def _shaped(source: Any, given: Given) -> "Frame":
     return frame
 
 
-def _spread(frame: "Frame", given: Given) -> Given:
+def _spread(frame: Frame, given: Given) -> Given:
     """With each measure of a stacked file replaced by its models' columns."""
     if not (stacking := frame.origin.stacking):
         return given
@@ -249,7 +249,7 @@ def _spread(frame: "Frame", given: Given) -> Given:
     }
 
 
-def _hint(frame: "Frame") -> str:
+def _hint(frame: Frame) -> str:
     from fourfold.sample.proposal import class_of_score, propose, propose_shape
 
     shape, guess = propose_shape(frame), propose(frame)
@@ -269,7 +269,7 @@ def _hint(frame: "Frame") -> str:
     return " Perhaps: " + " ".join(f'--{name} "{text}"' for name, text in options) if len(options) > 1 else ""
 
 
-def _design(frame: "Frame", given: Given) -> Design:
+def _design(frame: Frame, given: Given) -> Design:
     from fourfold.sample.proposal import propose
 
     design, uses = propose(frame) if frame.origin.class_columns else Design(), _spread(frame, given)

@@ -4,10 +4,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Value = TypeVar("Value")
 
 Progress = Callable[[float], None]
 """Told the fraction done. It may raise, which is how work is cancelled."""
@@ -23,7 +19,7 @@ def unwatched(fraction: float) -> None:
     """The `Progress` of work that nobody watches."""
 
 
-def in_parallel(
+def in_parallel[Item, Value](
     function: Callable[[Item], Value], items: Iterable[Item], size: int, progress: Progress = unwatched
 ) -> list[Value]:
     """`function` of each item, in order. Threads are used if the work spans enough (`size`) array elements."""
@@ -39,7 +35,7 @@ def in_parallel(
     return values
 
 
-def streamed(function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
+def streamed[Item, Value](function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
     """`function` of each item, in order, on threads that work only a few items ahead."""
     with ThreadPoolExecutor(THREADS) as pool:
         ahead: deque[Future[Value]] = deque()

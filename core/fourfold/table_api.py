@@ -29,12 +29,12 @@ class Figures(Mapping[str, Result]):
     `figures["auc", "b"]` and `figures["auc", "b", "North"]`. A comparison is named `"a vs b"`.
     """
 
-    def __init__(self, results: "Results") -> None:
+    def __init__(self, results: Results) -> None:
         self.results = results
         """What `fourfold_app` draws and exports. Its own attributes are not a public interface."""
 
     @cached_property
-    def _rows(self) -> list[tuple[str, "Measure"]]:
+    def _rows(self) -> list[tuple[str, Measure]]:
         from fourfold.report.writers.csv_report import rows
 
         return list(rows(self.results))
@@ -72,7 +72,7 @@ class Figures(Mapping[str, Result]):
             raise InputError(f'{quoted(owners)} each have "{name}". Name one, as in ["{name}", "{owners[0]}"].')
         return found[0].result
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The CSV report's rows and columns, with numbers as floats and NaN where there is none."""
         import pandas as pd
 
@@ -118,7 +118,7 @@ class CountFigures(Figures):
         self._table, self._interval = table, interval
 
     @cached_property
-    def results(self) -> "Results":  # type: ignore[override]
+    def results(self) -> Results:  # type: ignore[override]
         from fourfold.analysis.analyse import finish
         from fourfold.project.project import Project
 
@@ -161,7 +161,7 @@ def _uses(name: str, value: Any, is_switch: bool) -> list[Any]:
     return listed if name in ("join", "validate-file") else list(map(_text, listed))
 
 
-def evaluate(frame: "pd.DataFrame | str | PathLike[str]", **options: Any) -> Figures:
+def evaluate(frame: pd.DataFrame | str | PathLike[str], **options: Any) -> Figures:
     """Evaluates the classifiers in a table, exactly as the window and `fourfold report` do.
 
     Parameters

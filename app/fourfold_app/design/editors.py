@@ -221,7 +221,7 @@ class GroupEditor(Editor):
         return with_grouping(others, Grouping(self.column.currentData(), grain, edges))
 
 
-def _words_in(frame: "Frame", design: Design, name: str, progress: Progress) -> list[str]:
+def _words_in(frame: Frame, design: Design, name: str, progress: Progress) -> list[str]:
     from fourfold.reading.spelling import key
     from fourfold.sample.column import load_columns
     from fourfold.sample.labels import Labels

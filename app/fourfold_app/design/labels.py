@@ -21,7 +21,7 @@ ROLES = {"Choose…": None, "Positive": Role.POSITIVE, "Negative": Role.NEGATIVE
 MOST_LABELS = 60
 
 
-def set_role(document: Document, name: str, own: "Label", role: Role | None, against_rest: bool = False) -> None:
+def set_role(document: Document, name: str, own: Label, role: Role | None, against_rest: bool = False) -> None:
     """A score that is the probability of a class follows the positive class."""
     from fourfold.sample.labels import assign, with_role
     from fourfold.sample.proposal import for_positive_class
@@ -60,11 +60,11 @@ class LabelTable(QTableWidget):
     def role_box(self, r: int) -> Any:
         return self.cellWidget(r, 2)
 
-    def _set(self, name: str, own: "Label", role: Role | None, against_rest: bool = False) -> None:
+    def _set(self, name: str, own: Label, role: Role | None, against_rest: bool = False) -> None:
         if name in self._document.analysis.labels:
             set_role(self._document, name, own, role, against_rest)
 
-    def _fill(self, name: str, labels: "tuple[Label, ...]") -> None:
+    def _fill(self, name: str, labels: tuple[Label, ...]) -> None:
         self.setRowCount(len(labels))
         self.setColumnHidden(3, len(labels) <= 2 or name != self._document.project.design.truth)
         for r, own in enumerate(labels):

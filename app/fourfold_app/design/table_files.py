@@ -34,7 +34,7 @@ def ask_source(parent: QWidget, title: str) -> Path | None:
     return Path(name) if name else None
 
 
-def read_like(files: Sequence[DataFile], origin: Origin, design: Design, progress: Progress) -> "Frame":
+def read_like(files: Sequence[DataFile], origin: Origin, design: Design, progress: Progress) -> Frame:
     """These files, read and put together as before. It is refused if a column of the design has gone."""
     # Imported on the worker, since loading Arrow would stall the window.
     from fourfold.reading.formats import open_frame
@@ -61,7 +61,7 @@ def reload(document: Document, layout: Layout | None = None) -> None:
     if layout:
         origin = replace(origin, file=replace(origin.file, layout=layout))
 
-    def done(frame: "Frame") -> None:
+    def done(frame: Frame) -> None:
         changed = [a.name for a, b in zip(frame.origin.files, old.origin.files, strict=True) if a.sha256 != b.sha256]
         question = f"{quoted(changed)} is not as it was when the project was saved, so the results may change."
         if changed and not old.files and not ask(document.window, question, "Use it"):
@@ -73,7 +73,7 @@ def reload(document: Document, layout: Layout | None = None) -> None:
     document.jobs.start(f"Reading {files[0].name}", work, done, partial(complain, document.window))
 
 
-def _opened(first: "Frame", path: Path, _: Progress) -> tuple["Frame", list[str]]:
+def _opened(first: Frame, path: Path, _: Progress) -> tuple[Frame, list[str]]:
     from fourfold.reading.formats import open_frame
     from fourfold.sample.proposal import shared_keys
 
@@ -84,7 +84,7 @@ def _opened(first: "Frame", path: Path, _: Progress) -> tuple["Frame", list[str]
     return second, keys
 
 
-def _joined(first: "Frame", second: "Frame", key: str, design: Design, progress: Progress) -> tuple["Frame", Design]:
+def _joined(first: Frame, second: Frame, key: str, design: Design, progress: Progress) -> tuple[Frame, Design]:
     from fourfold.sample.proposal import after_joining
     from fourfold.sample.reshaping import JoinedFrame
 
@@ -96,7 +96,7 @@ def _joined(first: "Frame", second: "Frame", key: str, design: Design, progress:
 
 
 class JoinDialog(Dialog):
-    def __init__(self, document: Document, first: "Frame", second: "Frame", keys: list[str]) -> None:
+    def __init__(self, document: Document, first: Frame, second: Frame, keys: list[str]) -> None:
         super().__init__(document.window, f"Join {second.name}")
         self._document, self._frames = document, (first, second)
         self.key = choice("Key", ((name, name) for name in keys), lambda _: self.problem.hide())
@@ -112,7 +112,7 @@ class JoinDialog(Dialog):
         )
         self.setMinimumWidth(420)
 
-    def _done(self, found: tuple["Frame", Design]) -> None:
+    def _done(self, found: tuple[Frame, Design]) -> None:
         document = self._document
         super().accept()
         document.edit(document.project.with_frame(*found))
@@ -131,7 +131,7 @@ def join(document: Document) -> None:
     if not (first := document.project.frame) or not (path := ask_source(document.window, "Join a file")):
         return
 
-    def done(found: tuple["Frame", list[str]]) -> None:
+    def done(found: tuple[Frame, list[str]]) -> None:
         if document.project.frame is first:
             JoinDialog(document, first, *found).open()
 
@@ -141,7 +141,7 @@ def join(document: Document) -> None:
     document.destroyed.connect(job.cancel)
 
 
-def _appended(first: "Frame", file: DataFile, design: Design, progress: Progress) -> "Frame":
+def _appended(first: Frame, file: DataFile, design: Design, progress: Progress) -> Frame:
     from fourfold.reading.formats import open_frame
     from fourfold.sample.derive import wanted_for
     from fourfold.sample.reshaping import appended_to
@@ -157,7 +157,7 @@ def add_validation_file(document: Document, file: DataFile) -> None:
     assert old
     first = old.parts[0] if old.origin.appended else old
 
-    def done(frame: "Frame") -> None:
+    def done(frame: Frame) -> None:
         if document.project.frame is old and frame.origin.appended:
             design = replace(document.project.design, validation=frame.origin.appended.condition)
             document.edit(document.project.with_frame(frame, design))

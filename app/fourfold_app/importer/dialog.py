@@ -42,14 +42,14 @@ Imported = Callable[[Project, Store, Cell | None], object]
 
 @dataclass(frozen=True)
 class _Opened:
-    file: "FileFrame"
+    file: FileFrame
     shape: Origin
-    frame: "Frame | None" = None
+    frame: Frame | None = None
     proposal: Design = Design()
     problem: InputError | None = None
 
 
-def _shaped(file: "FileFrame", shape: Origin, progress: Progress) -> _Opened:
+def _shaped(file: FileFrame, shape: Origin, progress: Progress) -> _Opened:
     from fourfold.sample.proposal import propose
     from fourfold.sample.reshaping import reshaped
 
@@ -69,11 +69,11 @@ def _open(file: DataFile, layout: Layout, progress: Progress) -> _Opened:
     return _shaped(frame, propose_shape(frame), progress)
 
 
-def _fits(design: Design, frame: "Frame") -> bool:
+def _fits(design: Design, frame: Frame) -> bool:
     return bool(design.truth) and set(design.columns) <= set(frame.names)
 
 
-def _has_columns(design: Design, frame: "Frame") -> bool:
+def _has_columns(design: Design, frame: Frame) -> bool:
     return bool(design.classifiers) and all(
         map(frame.has, (design.truth, *design.scores, *design.predicted, *design.terms))
     )

@@ -57,7 +57,7 @@ class LayoutBar(QWidget):
                 raise InputError(f"{entry.accessibleName()}: give a row number.") from error
         return Layout(**{name: widget.currentData() for name, widget in self.choices.items()}, **numbers)
 
-    def show_found(self, frame: "FileFrame") -> None:
+    def show_found(self, frame: FileFrame) -> None:
         found = frame.found
         self._parts["sheet"].setVisible(len(frame.sheets) > 1)
         for name in ("encoding", "separator"):

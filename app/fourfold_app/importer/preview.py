@@ -24,7 +24,7 @@ def uses_of(design: Design) -> dict[str, str]:
 
 
 class Preview(QAbstractTableModel):
-    def __init__(self, frame: "FileFrame", parent: QWidget) -> None:
+    def __init__(self, frame: FileFrame, parent: QWidget) -> None:
         super().__init__(parent)
         self._names, self._numbers, self._rows = frame.names, list(frame.first_rows), list(frame.first_rows.values())
         self._uses: dict[str, str] = {}

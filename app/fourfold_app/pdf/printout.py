@@ -125,7 +125,7 @@ class Printout:
             yield from self._table(block, self._width) if isinstance(block, Table) else self._note(block)
         yield from self._figure_rows(figures)
 
-    def lay_out(self) -> Generator[float, None, "Printout"]:
+    def lay_out(self) -> Generator[float, None, Printout]:
         pages = Pages(self._height)
         for piece in self._opening():
             pages.add(piece)

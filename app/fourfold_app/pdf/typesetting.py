@@ -29,7 +29,7 @@ class Piece:
     height: float
     draw: Draw | None = None
     keep: bool = False
-    header: "Piece | None" = None
+    header: Piece | None = None
     floats: bool = False
 
 

@@ -48,7 +48,7 @@ class Gesture(Enum):
 
 
 class _LiveChart(Chart):
-    def __init__(self, owner: "PlotView", inks: Inks, font_size: float) -> None:
+    def __init__(self, owner: PlotView, inks: Inks, font_size: float) -> None:
         # Where the screen is not at 96 dpi, as on macOS, axes lose the labels of a font that is sized in points.
         font = owner.font()
         font.setPixelSize(QFontInfo(font).pixelSize())
@@ -229,7 +229,7 @@ class PlotView(Card):
     """Whether the key pointed up or right, and whether that is along a curve rather than along the scores."""
 
     def __init__(
-        self, look: Callable[[], Look], restyle: Callable[["PlotView"], object], save: Callable[["PlotView"], object]
+        self, look: Callable[[], Look], restyle: Callable[[PlotView], object], save: Callable[[PlotView], object]
     ) -> None:
         super().__init__({"Copy": self.copy, "Save…": lambda: save(self)})
         self._look = look

@@ -21,7 +21,7 @@ class Scale:
     log: bool = False
 
     @staticmethod
-    def of(axis: Axis, padded: bool = True) -> "Scale":
+    def of(axis: Axis, padded: bool = True) -> Scale:
         low, high = (math.log10(axis.low), math.log10(axis.high)) if axis.log else (axis.low, axis.high)
         pad = (high - low) * PADDING if padded and axis.ticks is None else 0
         return Scale(low - pad, high + pad, axis.log)

@@ -41,7 +41,7 @@ class Document(QObject):
     rows_wanted = Signal(str)
     """The user wants to see the rows behind `tp`, `fn`, `fp` or `tn`, or those that are `left_out`."""
 
-    def __init__(self, window: QWidget, draft_of: "Document | None" = None) -> None:
+    def __init__(self, window: QWidget, draft_of: Document | None = None) -> None:
         """A draft shares the other's jobs, and in the background goes no further than reading the rows."""
         super().__init__(window)
         self.window = window

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QPalette, QShowEvent, QWheelEvent
@@ -24,8 +24,6 @@ from fourfold import InputError
 from fourfold_app.widgets.icons import BLUE, icon
 from fourfold_app.widgets.layouts import order_tabs
 from fourfold_app.widgets.shield import shielded
-
-Widget = TypeVar("Widget", bound=QWidget)
 
 
 def label(text: str = "", *, wrap: bool = False, bold: bool = False, scale: float = 1, tone: str = "") -> QLabel:
@@ -81,14 +79,14 @@ def show_text(widget: QLabel, text: str) -> None:
     widget.setHidden(not text)
 
 
-def configured(widget: Widget, **properties: object) -> Widget:
+def configured[Widget: QWidget](widget: Widget, **properties: object) -> Widget:
     """With these of Qt's properties set. Its constructors take them too, but are not typed for inherited ones."""
     for name, value in properties.items():
         widget.setProperty(name, value)
     return widget
 
 
-def looking(widget: Widget, look: str) -> Widget:
+def looking[Widget: QWidget](widget: Widget, look: str) -> Widget:
     """With one of the looks that the theme defines."""
     return configured(widget, look=look)
 

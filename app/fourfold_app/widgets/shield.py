@@ -3,13 +3,11 @@
 import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
-
-Method = TypeVar("Method", bound=Callable[..., Any])
+from typing import Any, cast
 
 
-def shielded(method: Method) -> Method:
-    """For every override of a Qt virtual method. On Python 3.11 PySide crashes if an error such as 1/0 leaves one."""
+def shielded[Method: Callable[..., Any]](method: Method) -> Method:
+    """For every override of a Qt virtual method. Qt crashes if an error leaves one while a painter is open."""
 
     @wraps(method)
     def call(*arguments: Any) -> Any:

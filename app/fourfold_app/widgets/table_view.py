@@ -163,7 +163,7 @@ class TableView(Card):
             longest = sorted((self.table.columns[c], *(row[c] for row in full)), key=len)[-3:]
             widths.append(min(max(map(metrics.horizontalAdvance, longest)) + PADDING + 6 * self._narrow, WIDEST))
         # Columns only grow while their table lasts, so that they hold still during a drag.
-        widths = list(map(max, widths, self._widths or widths))
+        widths = list(map(max, widths, self._widths or widths, strict=True))
         if widths != self._widths:
             self._widths = widths
             self._fit()

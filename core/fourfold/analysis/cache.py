@@ -45,7 +45,7 @@ class Store:
             self._shelves[source] = rows, {}
         return self._shelves[source][1]
 
-    def copy(self) -> "Store":
+    def copy(self) -> Store:
         """For another thread, which then neither loses results to this one nor takes any from it."""
         other = Store()
         other._shelves = {source: (rows, shelf.copy()) for source, (rows, shelf) in self._shelves.items()}
@@ -62,7 +62,7 @@ class Requests:
         self._asked: set[Hashable] = set()
         self._pending: list[Task] = []
 
-    def apart(self, name: Hashable) -> "Requests":
+    def apart(self, name: Hashable) -> Requests:
         """For other rows or other calls, whose results go by the same keys."""
         other = copy(self)
         other._scope = (*self._scope, name)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,8 +27,6 @@ from fourfold.stats.dependence.clusters import Clusters, Indices
 from fourfold.stats.dependence.evaluation import rate_differences
 from fourfold.stats.dependence.tallies import Tallies
 from fourfold.stats.numeric import selected
-
-Found = TypeVar("Found")
 
 
 class Asked(NamedTuple):
@@ -126,7 +124,7 @@ def _areas_on(sample: Sample, curves: dict[int, Curve], progress: Progress) -> d
     }
 
 
-def _on_shared_rows(
+def _on_shared_rows[Found](
     sample: Sample, curves: dict[int, Curve], compare: Callable[[dict[int, Curve]], dict[Pair, Found]]
 ) -> dict[Pair, Found]:
     """For each pair that shares rows of both classes. `curves` are the classifiers' own, by index."""

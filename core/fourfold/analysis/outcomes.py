@@ -51,7 +51,7 @@ class Outcomes:
     cutoff: float
 
     @staticmethod
-    def of(results: Results) -> "Outcomes | None":
+    def of(results: Results) -> Outcomes | None:
         if not results.sample or not results.classifiers or not (column := results.focus.column):
             return None
         return Outcomes(results.sample, results.focus.index, column.curve.sign, column.cutoff.value)
@@ -172,7 +172,8 @@ def browse(
         return rows[np.argsort(outcomes.made[how.column][rows] * (-1 if how.descending else 1), kind="stable")]
     if how.column:
         cells = load_columns(frame, design, wanted_to_show(frame, [how.column]), progress)[how.column].cells
-        return rows.take(np.lexsort(_sort_keys(cells.take(rows), how.descending)))
+        order: Positions = np.lexsort(_sort_keys(cells.take(rows), how.descending))
+        return rows[order]
     if outcomes and how.column == OUTCOME:
         return rows[np.argsort(outcomes.codes(rows) * (-1 if how.descending else 1), kind="stable")]
     return outcomes.worst_first(rows) if outcomes and how.showing in _SHOWN else rows

@@ -49,9 +49,9 @@ class Results:
     group_contrasts: dict[tuple[int, Grouping], list[Contrast]] = field(default_factory=dict, repr=False)
     """By classifier, for groupings with too many pairs to compare without a wait."""
     folds: Groups | None = field(default=None, repr=False)
-    development: "Results | None" = field(default=None, repr=False)
+    development: Results | None = field(default=None, repr=False)
     """Of the rows that everything was fitted on, where these are the validation rows' results."""
-    labels: "dict[str, tuple[Labels, Roles]]" = field(default_factory=dict, repr=False)
+    labels: dict[str, tuple[Labels, Roles]] = field(default_factory=dict, repr=False)
     """Of the truth and of each column of calls, with the roles known so far."""
 
     skipped: tuple[str, ...] = ()

@@ -227,7 +227,7 @@ class Design:
         return tuple(dict.fromkeys(filter(None, named)))
 
     @property
-    def selection(self) -> "Design":
+    def selection(self) -> Design:
         """The part that decides the rows in use and their scores."""
         return replace(self, groupings=(), fold="", kept=(), combinations=self.formulas)
 

@@ -44,19 +44,19 @@ class DesignOption:
 
     value: str
     help: str
-    apply: Callable[[Design, str, "Frame"], Design]
+    apply: Callable[[Design, str, Frame], Design]
     written: Callable[[Design], Iterable[str]]
     repeatable: bool = True
 
 
-def _cuts(text: str, signs: str, frame: "Frame") -> Iterator[tuple[str, str, str]]:
+def _cuts(text: str, signs: str, frame: Frame) -> Iterator[tuple[str, str, str]]:
     """The ways in which a text is a column's name, one of these signs, and the rest. Names may hold the signs too."""
     for found in re.finditer(signs, text):
         if frame.has(text[: found.start()]):
             yield frame.column_named(text[: found.start()]), found[0], text[found.end() :]
 
 
-def _split(text: str, signs: str, frame: "Frame", example: str) -> tuple[str, str, str]:
+def _split(text: str, signs: str, frame: Frame, example: str) -> tuple[str, str, str]:
     if cuts := list(_cuts(text, signs, frame)):
         return cuts[-1]
     if found := re.search(signs, text):
@@ -72,27 +72,27 @@ def _appended(design: Design, name: str, item: Any) -> Design:
     return _with(design, name, (*getattr(design, name), item))
 
 
-def _column(name: str, design: Design, text: str, frame: "Frame") -> Design:
+def _column(name: str, design: Design, text: str, frame: Frame) -> Design:
     repeatable = isinstance(getattr(design, name), tuple)
     return (_appended if repeatable else _with)(design, name, frame.column_named(text))
 
 
-def _meaning(role: Role, design: Design, text: str, frame: "Frame") -> Design:
+def _meaning(role: Role, design: Design, text: str, frame: Frame) -> Design:
     column, _, value = next(_cuts(text, "=", frame), ("", "", text))
     return _appended(design, "meanings", Meaning(role, value, column))
 
 
-def _parsed_condition(text: str, frame: "Frame", example: str) -> Condition:
+def _parsed_condition(text: str, frame: Frame, example: str) -> Condition:
     plain = text.replace("≥", ">=").replace("≤", "<=").replace("≠", "!=").replace("==", "=")
     column, sign, value = _split(plain, "|".join(each.value for each in Operator), frame, example)
     return Condition(column, Operator(sign), value.strip())
 
 
-def _condition(design: Design, text: str, frame: "Frame") -> Design:
+def _condition(design: Design, text: str, frame: Frame) -> Design:
     return _appended(design, "filters", _parsed_condition(text, frame, '"age>=18"'))
 
 
-def _validation(design: Design, text: str, frame: "Frame") -> Design:
+def _validation(design: Design, text: str, frame: Frame) -> Design:
     return replace(design, validation=_parsed_condition(text, frame, "split=test"))
 
 
@@ -102,7 +102,7 @@ def with_grouping(design: Design, grouping: Grouping) -> Design:
     return replace(design, groupings=tuple(groupings.values()))
 
 
-def _grouping(design: Design, text: str, frame: "Frame") -> Design:
+def _grouping(design: Design, text: str, frame: Frame) -> Design:
     if frame.has(text) or ":" not in text:
         return with_grouping(design, Grouping(frame.column_named(text)))
     column, _, detail = _split(text, ":", frame, "age:40,60")
@@ -121,7 +121,7 @@ def with_order(design: Design, order: Order) -> Design:
     return replace(design, orders=(*(each for each in design.orders if each.column != order.column), order))
 
 
-def _order(design: Design, text: str, frame: "Frame") -> Design:
+def _order(design: Design, text: str, frame: Frame) -> Design:
     column, _, words = _split(text, "=", frame, "grade=low,medium,high")
     return with_order(
         design, Order(column, tuple(filter(None, map(str.strip, words.split(";" if ";" in words else ",")))))
@@ -132,13 +132,13 @@ def _written_order(order: Order) -> str:
     return f"{order.column}={(';' if any(',' in word for word in order.words) else ',').join(order.words)}"
 
 
-def _confidence(design: Design, text: str, frame: "Frame") -> Design:
+def _confidence(design: Design, text: str, frame: Frame) -> Design:
     score, _, calls = (text, "", "") if frame.has(text) else _split(text, "=", frame, "score=predicted")
     stated = Confidence(frame.column_named(score), calls and frame.column_named(calls))
     return replace(design, confidences=(*(each for each in design.confidences if each.score != stated.score), stated))
 
 
-def with_correction(design: Design, frame: "Frame", column: str, position: int, text: str) -> Design:
+def with_correction(design: Design, frame: Frame, column: str, position: int, text: str) -> Design:
     """A cell that is given its own text again has no correction."""
     (place,), cells = frame.places([position]), frame.loaded(column) or frame.cells(column)
     (was,) = cells.texts([position])
@@ -146,7 +146,7 @@ def with_correction(design: Design, frame: "Frame", column: str, position: int, 
     return replace(design, corrections=others if text == was else (*others, Correction(column, place, was, text)))
 
 
-def _correction(design: Design, text: str, frame: "Frame") -> Design:
+def _correction(design: Design, text: str, frame: Frame) -> Design:
     example = "score:12=108, for row 12"
     column, _, rest = _split(text, ":", frame, example)
     place, equals, now = rest.partition("=")
@@ -169,7 +169,7 @@ def named_members(text: str, known: Callable[[str], bool]) -> tuple[str, list[st
     return name.strip(), members
 
 
-def with_combination(design: Design, frame: "Frame", new: Combination, replacing: str = "") -> Design:
+def with_combination(design: Design, frame: Frame, new: Combination, replacing: str = "") -> Design:
     others = tuple(each for each in design.combinations if each.name != replacing)
     if not new.name or "=" in new.name:
         raise InputError("Give the combination a name, with no = in it.")
@@ -190,7 +190,7 @@ def with_combination(design: Design, frame: "Frame", new: Combination, replacing
     return replace(design, combinations=tuple(new if each.name == replacing else each for each in kept))
 
 
-def _combination(joining: Joining, design: Design, text: str, frame: "Frame") -> Design:
+def _combination(joining: Joining, design: Design, text: str, frame: Frame) -> Design:
     if joining is Joining.FORMULA:
         name, members = named_members(text, frame.has)
         return with_combination(design, frame, Combination(name, joining, tuple(map(frame.column_named, members))))
@@ -208,7 +208,7 @@ def _of_combinations(joining: Joining, help: str) -> DesignOption:
     return DesignOption("NAME=A+B", help, partial(_combination, joining), written)
 
 
-def _chosen(name: str, choices: dict[str, Any], design: Design, text: str, _: "Frame") -> Design:
+def _chosen(name: str, choices: dict[str, Any], design: Design, text: str, _: Frame) -> Design:
     if text not in choices and text not in choices.values():
         raise InputError(f'"{text}" is not one of: {", ".join(choices)}.')
     return _with(design, name, choices.get(text, text))

@@ -62,14 +62,14 @@ class Look:
     def style(self, key: str) -> FigureStyle:
         return next((each for each in self.figures if each.key == key), FigureStyle(key))
 
-    def with_style(self, style: FigureStyle) -> "Look":
+    def with_style(self, style: FigureStyle) -> Look:
         others = tuple(each for each in self.figures if each.key != style.key)
         return replace(self, figures=others if style == FigureStyle(style.key) else (*others, style))
 
     def label(self, classifier: str) -> Label:
         return next((each for each in self.labels if each.classifier == classifier), Label(classifier))
 
-    def with_label(self, label: Label) -> "Look":
+    def with_label(self, label: Label) -> Look:
         others = tuple(each for each in self.labels if each.classifier != label.classifier)
         return replace(self, labels=(*others, label) if label.name or label.colour else others)
 

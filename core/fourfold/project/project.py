@@ -81,7 +81,7 @@ class Entered:
 
 @dataclass(frozen=True)
 class Project(Entered):
-    frame: "Frame | None" = None
+    frame: Frame | None = None
     focus: int = field(default=0, compare=False)
     """The table or classifier that the window shows. Changing it is not an edit."""
 
@@ -146,10 +146,10 @@ class Project(Entered):
         }
         return max(min(self.focus, len(typed[self.kind] if self.source == "counts" else self.options) - 1), 0)
 
-    def with_settings(self, **changes: Any) -> "Project":
+    def with_settings(self, **changes: Any) -> Project:
         return replace(self, settings=replace(self.settings, **changes))
 
-    def with_options(self, index: int, **changes: Any) -> "Project":
+    def with_options(self, index: int, **changes: Any) -> Project:
         changed = replace(self.options[index], **changes)
         if self.source == "ratings":
             return replace(self, rating_options=changed)
@@ -157,14 +157,14 @@ class Project(Entered):
             self, column_options=tuple(changed if old.column == changed.column else old for old in self.column_options)
         )
 
-    def with_rule(self, rule: str) -> "Project":
+    def with_rule(self, rule: str) -> Project:
         """With this rule for every classifier on show."""
         project = replace(self, rule=rule)
         for index in range(len(self.options)):
             project = project.with_options(index, cutoff="")
         return project
 
-    def with_cutoff(self, cutoff: str, own: bool = True) -> "Project":
+    def with_cutoff(self, cutoff: str, own: bool = True) -> Project:
         """For the classifier in focus. Unless it is its `own`, it is the rule of all that have none of theirs."""
         if sign := parse_cutoff(cutoff or self.rule).sign:
             return self.with_options(self.current, cutoff=cutoff, lower=sign < 0)
@@ -172,13 +172,13 @@ class Project(Entered):
             return self.with_options(self.current, cutoff=cutoff)
         return replace(self, rule=cutoff).with_options(self.current, cutoff="")
 
-    def with_direction(self, lower: bool) -> "Project":
+    def with_direction(self, lower: bool) -> Project:
         """For the classifier in focus. A cut-off that was written with a sign turns with it."""
         old, signs = self.options[self.current], str.maketrans("<>≤≥", "<<≤≤" if lower else ">>≥≥")
         zones = old.zones and tuple(text.translate(signs) for text in old.zones)
         return self.with_options(self.current, lower=lower, cutoff=old.cutoff.translate(signs), zones=zones)
 
-    def with_name(self, classifier: str, name: str) -> "Project":
+    def with_name(self, classifier: str, name: str) -> Project:
         """Requirements that name the classifier follow it."""
         look, old, new = self.look, self.look.name(classifier), name.strip() or classifier
         if new in (look.name(each.column) for each in self.options if each.column != classifier):
@@ -186,7 +186,7 @@ class Project(Entered):
         look = look.with_label(replace(look.label(classifier), name="" if new == classifier else new))
         return replace(self, look=look, requirements=renamed_in(self.requirements, {old: new}))
 
-    def after_renaming(self, old: str, new: str) -> "Project":
+    def after_renaming(self, old: str, new: str) -> Project:
         """For a classifier that is about to get another name: all that was said of it goes along."""
         if old == new:
             return self
@@ -200,7 +200,7 @@ class Project(Entered):
         requirements = renamed_in(self.requirements, {self.look.name(old): look.name(new)})
         return replace(self, column_options=tuple(options), look=look, requirements=requirements)
 
-    def following_names(self, earlier: "Project") -> "Project":
+    def following_names(self, earlier: Project) -> Project:
         """Where typed tests were renamed since the `earlier` project, the requirements that name them follow."""
         old, new = earlier.typed_names, self.typed_names
         if self.kind != earlier.kind or len(old) != len(new) or self.requirements != earlier.requirements:
@@ -208,14 +208,14 @@ class Project(Entered):
         followed = renamed_in(self.requirements, dict(zip(old, new, strict=True)))
         return self if followed == self.requirements else replace(self, requirements=followed)
 
-    def with_colour(self, classifier: str, code: str) -> "Project":
+    def with_colour(self, classifier: str, code: str) -> Project:
         return replace(self, look=self.look.with_label(replace(self.look.label(classifier), colour=code)))
 
-    def with_table(self, table: TypedTable) -> "Project":
+    def with_table(self, table: TypedTable) -> Project:
         """With the table in focus replaced."""
         return replace(self, tables=(*self.tables[: self.current], table, *self.tables[self.current + 1 :]))
 
-    def with_design(self, design: Design) -> "Project":
+    def with_design(self, design: Design) -> Project:
         """Classifiers that stay keep their colours and the focus. A new one takes the first colour that is free."""
         known = {options.column: options for options in self.column_options}
         taken = {known[column].colour for column in design.classifiers if column in self.design.classifiers}
@@ -232,5 +232,5 @@ class Project(Entered):
         focus = next((at for at, column in enumerate(design.classifiers) if column in shown), 0)
         return replace(self, design=design, column_options=tuple(known.values()), focus=focus)
 
-    def with_frame(self, frame: "Frame", design: Design) -> "Project":
+    def with_frame(self, frame: Frame, design: Design) -> Project:
         return replace(self, source="file", frame=frame).with_design(design)

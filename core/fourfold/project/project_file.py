@@ -115,7 +115,7 @@ def _text(archive: zipfile.ZipFile, name: str) -> bytes:
     return archive.read(name)
 
 
-def _read_table(archive: zipfile.ZipFile, progress: Progress) -> "Frame":
+def _read_table(archive: zipfile.ZipFile, progress: Progress) -> Frame:
     from fourfold.reading.frame import MemoryFrame
 
     table, rows = msgspec.json.decode(_text(archive, TABLE), type=_Table), read_array(archive, "rows", np.uint32)

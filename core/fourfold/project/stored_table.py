@@ -24,7 +24,7 @@ class StoredColumn:
     absent: tuple[tuple[str, str], ...] = ()
 
     @staticmethod
-    def of(name: str, cells: "Cells") -> "StoredColumn":
+    def of(name: str, cells: Cells) -> StoredColumn:
         marks, absent = tuple(sorted(cells.marks)), tuple(cells.absent.items())
         return StoredColumn(
             name, cells.numbers is not None, cells.codes is not None, marks, cells.point_presumed, absent
@@ -54,7 +54,7 @@ def read_array(archive: zipfile.ZipFile, name: str, kind: Any, length: int | Non
         return np.lib.format.read_array(member, allow_pickle=False)
 
 
-def write_cells(archive: zipfile.ZipFile, number: int, cells: "Cells") -> None:
+def write_cells(archive: zipfile.ZipFile, number: int, cells: Cells) -> None:
     if cells.numbers is not None:
         write_array(archive, f"numbers-{number}", cells.numbers)
     if cells.codes is not None:
@@ -65,7 +65,7 @@ def write_cells(archive: zipfile.ZipFile, number: int, cells: "Cells") -> None:
         write_array(archive, f"words-{number}", np.frombuffer(text or b"", np.uint8)[ends[0] : ends[-1]])
 
 
-def read_cells(archive: zipfile.ZipFile, number: int, stored: StoredColumn, length: int) -> "Cells":
+def read_cells(archive: zipfile.ZipFile, number: int, stored: StoredColumn, length: int) -> Cells:
     import pyarrow as pa
 
     from fourfold.reading.cells import NO_WORD, TEXT, Cells

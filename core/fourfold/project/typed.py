@@ -110,7 +110,7 @@ class TypedTable:
         positives, negatives = (self._known[0].get(name, 0) for name in INDETERMINATE)
         return positives, negatives
 
-    def in_form(self, form: Form) -> "TypedTable":
+    def in_form(self, form: Form) -> TypedTable:
         """The same table in another way of entry."""
         if form == self.form:
             return self
@@ -122,7 +122,7 @@ class TypedTable:
                 texts[figure] = f"{values[right] / subjects:.{max(len(texts[size]) - 1, 1)}%}" if subjects else ""
         return replace(self, cells=tuple(texts.get(name, "") for name in FIELDS[form]), form=form, pasted=None)
 
-    def transposed(self) -> "TypedTable":
+    def transposed(self) -> TypedTable:
         tp, fn, fp, tn = self.in_form("counts").cells
         return replace(self, cells=(tp, fp, fn, tn), form="counts", pasted=None).in_form(self.form)
 

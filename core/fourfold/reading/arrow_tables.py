@@ -108,7 +108,7 @@ class JsonLinesFrame(_BatchFrame):
 class PandasFrame(Frame):
     """Rows count from 0, as `iloc` does. Named levels of the index are columns too."""
 
-    def __init__(self, table: "pd.DataFrame", name: str = "DataFrame") -> None:
+    def __init__(self, table: pd.DataFrame, name: str = "DataFrame") -> None:
         refuse_too_many(name, len(table))
         levels = [level for level in table.index.names if level is not None and level not in table.columns]
         self._table = table.reset_index(levels) if levels else table
@@ -119,7 +119,7 @@ class PandasFrame(Frame):
         column = self._table.iloc[:, self.names.index(name)]
         try:
             return Cells.of_arrow(pa.array(column, from_pandas=True))
-        except (pa.ArrowInvalid, pa.ArrowTypeError, OverflowError):
+        except pa.ArrowInvalid, pa.ArrowTypeError, OverflowError:
             # Numbers and words side by side have no Arrow type.
             return Cells.of_values(column.astype(object).where(column.notna(), None))
 

@@ -70,12 +70,12 @@ class Cells:
     """Words that the source itself declares to stand for no value, each with a phrase that says so."""
 
     @staticmethod
-    def of_texts(texts: Any) -> "Cells":
+    def of_texts(texts: Any) -> Cells:
         words, codes = _encoded(texts)
         return Cells(len(codes), None, codes, words)
 
     @staticmethod
-    def of_letters(letters: Any) -> "Cells":
+    def of_letters(letters: Any) -> Cells:
         """From Arrow's texts of one byte each."""
         values = np.frombuffer(letters.combine_chunks().buffers()[1], np.uint8, len(letters))
         present, codes = np.flatnonzero(np.bincount(values)), np.zeros(256, np.int8)
@@ -85,7 +85,7 @@ class Cells:
         return Cells(len(values), None, codes.take(values), pa.array(map(chr, present), TEXT))
 
     @staticmethod
-    def of_number_texts(texts: Any) -> "Cells":
+    def of_number_texts(texts: Any) -> Cells:
         """From texts that are meant as numbers."""
         shown = marks_shown(texts[:200].drop_null().to_pylist())
         mark = shown.pop() if len(shown) == 1 else ""
@@ -98,7 +98,7 @@ class Cells:
         return Cells(len(codes), numbers, codes if len(words) else None, words, frozenset(mark), respelled=True)
 
     @staticmethod
-    def of_values(values: Iterable[Any]) -> "Cells":
+    def of_values(values: Iterable[Any]) -> Cells:
         """From Python's own numbers, texts, dates and the like. None, NaN and the empty text are empty cells."""
         numbers: list[float] = []
         texts: list[str | None] = []
@@ -110,7 +110,7 @@ class Cells:
         return Cells(len(codes), np.array(numbers, float), codes if len(words) else None, words)
 
     @staticmethod
-    def of_arrow(values: Any) -> "Cells":
+    def of_arrow(values: Any) -> Cells:
         """From a typed column. Single precision becomes the decimals that a CSV of it would hold."""
         kind = values.type
         if pa.types.is_dictionary(kind):
@@ -128,17 +128,17 @@ class Cells:
             return Cells.of_texts(values)
         try:
             return Cells.of_texts(values.cast(TEXT))
-        except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
+        except pa.ArrowNotImplementedError, pa.ArrowInvalid:
             return Cells.of_values(values.to_pylist())
 
-    def take(self, positions: Any) -> "Cells":
+    def take(self, positions: Any) -> Cells:
         """A position of −1 gives an empty cell."""
         nowhere = positions < 0
         numbers = None if self.numbers is None else np.where(nowhere, np.nan, self.numbers[positions])
         codes = None if self.codes is None else np.where(nowhere, NO_WORD, self.codes[positions])
         return replace(self, length=len(positions), numbers=numbers, codes=codes)
 
-    def overwritten(self, where: Any, texts: Sequence[str]) -> "Cells":
+    def overwritten(self, where: Any, texts: Sequence[str]) -> Cells:
         """With these texts in those cells: one for each position, or one for all of a mask."""
         words = pa.concat_arrays([self.words, pa.array(texts, TEXT)])
         codes = narrowed(

@@ -38,7 +38,7 @@ def head_size(width: int) -> int:
 class Frame(ABC):
     """Any thread may load columns. `origin` is complete, and `rows` known, once some column has been loaded."""
 
-    parts: tuple["Frame", ...] = ()
+    parts: tuple[Frame, ...] = ()
     """Those that it was put together from."""
 
     def __init__(self, origin: Origin, names: Sequence[str]) -> None:

@@ -33,7 +33,7 @@ class DataFile:
     content: bytes | None = field(default=None, repr=False)
 
     @staticmethod
-    def at(path: Path) -> "DataFile":
+    def at(path: Path) -> DataFile:
         try:
             if not path.is_file():
                 raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
@@ -42,10 +42,10 @@ class DataFile:
         return DataFile(path.name.encode(errors="replace").decode(), path)
 
     @staticmethod
-    def pasted(text: str) -> "DataFile":
+    def pasted(text: str) -> DataFile:
         return DataFile(PASTED, content=text.encode("utf-8-sig", "replace"))
 
-    def as_it_is_now(self) -> "DataFile":
+    def as_it_is_now(self) -> DataFile:
         on_disk = replace(self, content=None) if self.path else self
         size = on_disk.stamp()[0]
         return replace(on_disk, content=on_disk.start(size)) if size <= HELD_BYTES else on_disk

@@ -71,7 +71,7 @@ class _Sheet:
         most = head_size(self.cells.width) + (self._asked.header_row or 0)
         return find_outline([_texts(row) for row in islice(self.rows(), most)], self._asked)
 
-    def describes(self, other: "_Sheet") -> bool:
+    def describes(self, other: _Sheet) -> bool:
         """Whether it is the codebook of the other: one of its columns lists most of that one's headings."""
         headings = set(map(key, other.outline.names))
         listed = (set(map(key, column)) for column in zip(*self.outline.first_rows.values(), strict=True))

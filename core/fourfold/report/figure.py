@@ -106,7 +106,7 @@ class Figure:
     remarks: tuple[tuple[Part, str], ...] = ()
     """What the caption says of the parts that can be hidden."""
     boxes: tuple[Box, ...] = ()
-    closer: Callable[[Window], "Figure"] | None = field(default=None, compare=False)
+    closer: Callable[[Window], Figure] | None = field(default=None, compare=False)
     """Itself, traced afresh for a part of it."""
     style: FigureStyle = FigureStyle("")
 

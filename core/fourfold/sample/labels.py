@@ -53,7 +53,7 @@ class Labels:
     labels: tuple[Label, ...]
 
     @staticmethod
-    def of(column: str, cells: Cells, within: Mask | None = None, missing: frozenset[str] = MISSING) -> "Labels":
+    def of(column: str, cells: Cells, within: Mask | None = None, missing: frozenset[str] = MISSING) -> Labels:
         words, codes = cells.distinct
         counted = codes if within is None else codes[within]
         rows = np.zeros(len(words) + 1, np.int64)

@@ -92,7 +92,7 @@ class Sample:
     subjects: Subjects | None = None
     merged: tuple[Mask, Mask] | None = None
     """Where each subject counts once, in its first row: its other rows, by their own class."""
-    development: "Sample | None" = None
+    development: Sample | None = None
     """The rows to fit on, if these are the validation rows. The account of those left out is the same for both."""
 
     @property

@@ -34,7 +34,7 @@ class DataModel(QAbstractTableModel):
         self._pages: dict[tuple[int, int], list[str]] = {}
         self._tints: dict[str, QColor] = {}
 
-    def show(self, rows: "DataRows | None") -> None:
+    def show(self, rows: DataRows | None) -> None:
         """While the columns and the order stay, so do the scroll position and any open editor."""
         headings = rows.headings if rows is not None else []
         size = 0 if rows is None else len(rows) + (rows.frame.origin.typed and rows.order is None)

@@ -182,7 +182,7 @@ class ResultsPane(QWidget):
         self.show_tab(self._keys[(self._keys.index(self._key) + step) % len(self._keys)])
         self.bars.first.setFocus()
 
-    def _data(self) -> "DataPage":
+    def _data(self) -> DataPage:
         self.show_tab(DATA)
         return cast("DataPage", self.page)
 

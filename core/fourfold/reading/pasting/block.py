@@ -21,7 +21,7 @@ class Block:
     remark: str = ""
     """What was taken for granted in reading it."""
 
-    def transposed(self) -> "Block":
+    def transposed(self) -> Block:
         return Block([list(line) for line in zip(*self.counts, strict=True)], self.columns, self.rows, self.remark)
 
 
@@ -55,7 +55,7 @@ class Printed:
     spaced: bool
 
     @staticmethod
-    def of(text: str) -> "Printed":
+    def of(text: str) -> Printed:
         _refuse_gaps(lines := lines_of(text))
         lines = [list(filter(None, line)) for line in lines]
         if any(_SHARES.search(cell) for line in lines for cell in line):
@@ -67,10 +67,10 @@ class Printed:
         above = [line for _, run in runs[: tables[0]] for line in run]
         return Printed(above, runs[tables[0]][1], not separator_of(text))
 
-    def with_top_as_headings(self) -> "Printed":
+    def with_top_as_headings(self) -> Printed:
         return Printed([*self.above, self.body[0]], self.body[1:], self.spaced)
 
-    def without_total_row(self, fewest_unnamed: int) -> "Printed":
+    def without_total_row(self, fewest_unnamed: int) -> Printed:
         """A last row without a name is the totals if it adds up at least `fewest_unnamed` rows."""
         *rest, last = self.body
         width = min(len(numbers_of(line)) for line in self.body)

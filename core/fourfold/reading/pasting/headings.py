@@ -53,7 +53,7 @@ class Side:
     bare: bool = False
 
     @staticmethod
-    def of(title: str, labels: tuple[str, ...], size: int) -> "Side":
+    def of(title: str, labels: tuple[str, ...], size: int) -> Side:
         if len(labels) == size and all(labels):
             return Side(title.strip(), labels)
         ordinals = (
@@ -72,7 +72,7 @@ class Side:
             return ""
         return next((label for label in self.labels if _SIZE.fullmatch(label)), "")
 
-    def hints(self, other: "Side") -> set[int]:
+    def hints(self, other: Side) -> set[int]:
         """What its words say that it is: the truth (2 surely, 1 likely) or the calls (−2, −1)."""
         words = vocabulary.words_of(self.title) | frozenset.intersection(*map(vocabulary.words_of, self.labels))
         sure = {hint for hint, own in ((2, SURELY_TRUTH), (-2, SURELY_CALLS)) if words & own}

@@ -1,15 +1,13 @@
 """How a paste was read, and what about it is the user's to say."""
 
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from fourfold.errors import InputError, Remedy
 from fourfold.project.typed import Pasted
 from fourfold.reading.pasting.headings import Side, positive_of
 from fourfold.reading.spelling import key
 from fourfold.sentences import quoted
-
-Table = TypeVar("Table")
 
 
 class Answer(NamedTuple):
@@ -34,7 +32,7 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Review(Generic[Table]):
+class Review[Table]:
     """`table` is None while any choice is open. `grid` is the block in its own order, with what each count became."""
 
     table: Table | None

@@ -58,7 +58,7 @@ def _side_by_side(results: Results, classifiers: tuple[Classifier, ...], title: 
         name = metrics.AGREEMENT_CELLS[cell] if settings.no_reference else cell.upper()
         rows.append(Row((name, *(amount(getattr(c.counts, cell)) for c in classifiers))))
     lines = _figure_rows(results, classifiers, complete)
-    rows += [Row((name, *map(_cell, classifiers, own))) for name, own in lines]
+    rows += [Row((name, *map(_cell, classifiers, own, strict=True))) for name, own in lines]
     footer = f"With n/N and {percent(settings.level)} intervals."
     if "auc" in metrics.shown_keys(settings) and not all(c.scored for c in classifiers):
         footer += " Without scores, AUC is a single-point figure."

@@ -31,7 +31,7 @@ class _Scale:
     log: bool
 
     @staticmethod
-    def of(column: Scored, style: FigureStyle) -> "_Scale":
+    def of(column: Scored, style: FigureStyle) -> _Scale:
         """Unless the style says, it is logarithmic where most scores would crowd into a corner."""
         curve, cutoffs = column.curve, traces.cutoffs(column)
         finite = np.sort(cutoffs[np.abs(cutoffs) < 1e150])

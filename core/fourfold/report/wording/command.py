@@ -105,7 +105,7 @@ def _typed_options(results: Results) -> Iterator[Option]:
     else:
         yield from _table_options(results)
     if results.class_labels != CLASSES:
-        yield from map(_option, ("positive", "negative"), results.class_labels)
+        yield from map(_option, ("positive", "negative"), results.class_labels, strict=True)
 
 
 def _for_each(name: str, texts: list[str]) -> Iterator[Option]:

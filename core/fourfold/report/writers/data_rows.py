@@ -73,6 +73,6 @@ class DataRows:
                 found.append((name, cells.numbers[at] if cells.codes is None else pa.array(cells.texts(at), TEXT)))
         return found
 
-    def with_every_column(self, design: Design, progress: Progress) -> "DataRows":
+    def with_every_column(self, design: Design, progress: Progress) -> DataRows:
         columns = load_columns(self.frame, design, wanted_to_show(self.frame, list(self.frame.names)), progress)
         return DataRows(self.frame, self.outcomes, self.order, {name: column.cells for name, column in columns.items()})

@@ -88,7 +88,7 @@ class Thresholds:
         if self._has_payoff:
             cells.append([display.number(value, "money") for value in values["payoff"]])
         for metric in listed_metrics(self.classifier):
-            results = map(_result, *(values[metric.key + end] for end in ("", "_lower", "_upper")))
+            results = map(_result, *(values[metric.key + end] for end in ("", "_lower", "_upper")), strict=True)
             cells.append([display.with_interval(result, metric.style) for result in results])
         return list(zip(*cells, strict=True))
 

@@ -128,7 +128,7 @@ class _Writer:
         for number, texts in enumerate(lines):
             row, is_header, is_last = made.add_row(), headed and number == 0, number == len(lines) - 1
             kept = bool(table.footer) if is_last else len(lines) <= KEPT_WHOLE or is_header or len(texts) == 1
-            texts = texts if len(texts) == 1 else tuple(map(_broken, texts, widths))
+            texts = texts if len(texts) == 1 else tuple(map(_broken, texts, widths, strict=True))
             self._row(row, texts, table.align, is_header or len(texts) == 1, kept)
             if is_header:
                 row._tr.get_or_add_trPr().append(_element("w:tblHeader"))

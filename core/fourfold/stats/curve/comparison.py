@@ -31,7 +31,7 @@ class PairedAreas(NamedTuple):
     shortage: str = ""
 
     @staticmethod
-    def of(a: Curve, b: Curve, variance: float | None) -> "PairedAreas":
+    def of(a: Curve, b: Curve, variance: float | None) -> PairedAreas:
         """The correlation is tempered as the intervals are, since a small sample can overstate it."""
         shares, own = (auc_share(a), auc_share(b)), (a.auc_variance or 0, b.auc_variance or 0)
         scale = math.sqrt(max(own[0], shares[0].variance) * max(own[1], shares[1].variance))

@@ -57,7 +57,7 @@ class Curve:
     """The factor on an area's variance where each score comes from a model that was fitted on the other rows."""
 
     @staticmethod
-    def of(scores: tuple[Floats, Floats], weights: tuple[Floats, Floats] | None = None, lower: bool = False) -> "Curve":
+    def of(scores: tuple[Floats, Floats], weights: tuple[Floats, Floats] | None = None, lower: bool = False) -> Curve:
         """From the positives' and the negatives' scores, which are left as they are."""
         sign = -1 if lower else 1
         positives, negatives = in_parallel(
@@ -70,7 +70,7 @@ class Curve:
     @staticmethod
     def of_rows(
         sides: tuple[Numbers, Numbers], scores: Floats, weights: Floats | None = None, lower: bool = False
-    ) -> "Curve":
+    ) -> Curve:
         """From the scores of a table's rows, with a mask of the positives and one of the negatives."""
 
         def side(mask: Numbers) -> SortedScores:
@@ -251,7 +251,7 @@ class Curve:
         cutoffs = self.landmarks(700, 150)
         return cutoffs, self.counts_at(cutoffs).floats()
 
-    def traced_between(self, strict: float, lax: float, logarithmic: bool = False) -> "Curve":
+    def traced_between(self, strict: float, lax: float, logarithmic: bool = False) -> Curve:
         """Itself, with an outline that is as fine between these two cut-offs as it was over the whole."""
         marks = [self.outline[0][:: 1 + len(self.outline[0]) // 200] * self.sign, np.array([strict, lax]) * self.sign]
         marks.append(self.outline[0][-1:] * self.sign)

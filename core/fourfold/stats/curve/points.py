@@ -64,5 +64,5 @@ def reaches(curve: Curve, given: str, rate: Numbers, z: Numbers) -> tuple[Limits
 
 def other_limits(curve: Curve, given: str, rate: Numbers, level: float) -> Limits:
     value, (own, through_cutoff) = other_rate(curve, given, rate), reaches(curve, given, rate, critical_z(level))
-    below, above = map(square_and_add, own, through_cutoff)
+    below, above = map(square_and_add, own, through_cutoff, strict=True)
     return np.maximum(value - below, 0), np.minimum(value + above, 1)

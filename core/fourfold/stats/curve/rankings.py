@@ -35,7 +35,7 @@ class Linked:
     weights: Classes
 
     @staticmethod
-    def of_dependent(curves: Sequence[Curve]) -> "Linked":
+    def of_dependent(curves: Sequence[Curve]) -> Linked:
         """On the selection of subjects that the curves have in common."""
         dependences = [curve.dependence for curve in curves if curve.dependence]
         selection = dependences[0].selection
@@ -50,7 +50,7 @@ class Linked:
     def products(self, influence: Influence) -> Floats:
         """For each class, the sums of products of the centred influences."""
         found = []
-        each = list(map(influence, self._curves_of_rows, self.scores))
+        each = list(map(influence, self._curves_of_rows, self.scores, strict=True))
         for side, weights in enumerate(self.weights):
             rows = np.array([own[side] for own in each])
             rows -= np.average(rows, axis=1, weights=weights)[:, None]

@@ -17,7 +17,7 @@ class SortedScores:
     cumulative: Floats | None = None
 
     @staticmethod
-    def of(scores: Floats, weights: Floats | None = None) -> "SortedScores":
+    def of(scores: Floats, weights: Floats | None = None) -> SortedScores:
         """Takes over `scores`, which may be sorted in place."""
         if weights is None:
             scores.sort()

@@ -131,7 +131,7 @@ class Steps:
         along = ((clipped[..., 1:] + clipped[..., :-1]) / 2 - x[..., :-1]) / np.where(run > 0, run, 1)
         return _dot(np.diff(clipped), y[..., :-1] + along * np.diff(y))
 
-    def pooled(self, ends: Numbers) -> "Steps":
+    def pooled(self, ends: Numbers) -> Steps:
         """With the steps up to each of the indices `ends` merged into one tie."""
         ends = np.unique(np.concatenate([[0, len(self.tp) - 1], np.clip(ends, 0, len(self.tp) - 1)]))
         firsts = np.concatenate([[0], ends[:-1] + 1])

@@ -57,9 +57,7 @@ class Clusters:
     stands_for: Floats | float = 1.0
 
     @staticmethod
-    def of(
-        rows: tuple[Indices, Indices], subjects: Indices | None, weights: Floats | None, sampled: bool
-    ) -> "Clusters":
+    def of(rows: tuple[Indices, Indices], subjects: Indices | None, weights: Floats | None, sampled: bool) -> Clusters:
         """`subjects` and `weights` are columns of the whole table. Without subjects, each row is one."""
         if weights is not None and not sampled:
             rows = rows[0][weights[rows[0]] > 0], rows[1][weights[rows[1]] > 0]
@@ -109,7 +107,7 @@ class Clusters:
         return ""
 
     @cached_property
-    def selection(self) -> "Clusters":
+    def selection(self) -> Clusters:
         """Itself, or of many rows a seeded choice of whole subjects, each as likely as its share of its classes."""
         if len(self.rows[0]) + len(self.rows[1]) <= MOST_ROWS:
             return self

@@ -33,7 +33,7 @@ class DependentEvaluation(Evaluation):
         super().__init__(counts, level, interval)
         self._tallies, self.reason = None if reason else tallies, reason
 
-    def with_counts(self, counts: Counts) -> "DependentEvaluation":
+    def with_counts(self, counts: Counts) -> DependentEvaluation:
         return DependentEvaluation(counts, self.level, self._interval, self._tallies, self.reason)
 
     def _share(self, part: Floats, whole: Floats) -> Share:

@@ -201,7 +201,7 @@ def combine(terms: Sequence[Term], fitting: Fitting, seed: int | None, progress:
         dealt = folds_of(fitting.truth, fitting.subjects, seed)
         logits[fitting.rows], penalised = _cross_validated(rows, fit, dealt, progress)
         folds = int(dealt.max()) + 1
-    intercept, *slopes = map(Normal, values.tolist(), errors.tolist())
+    intercept, *slopes = map(Normal, values.tolist(), errors.tolist(), strict=True)
     noise = len(terms) / max(_wald(fit, covariance, np.arange(len(values)) > 0), len(terms))
     coefficients = {term.name: (term.column, slope) for term, slope in zip(terms, slopes, strict=True)}
     model = Model(

@@ -33,7 +33,7 @@ class Rows:
     ridge: float = 0
     """The precision of a normal prior on each slope."""
 
-    def with_weights(self, weights: Floats) -> "Rows":
+    def with_weights(self, weights: Floats) -> Rows:
         return Rows(self.terms, self.truth, weights if self.weights is None else weights * self.weights)
 
     @cached_property

@@ -42,17 +42,17 @@ class Counts(NamedTuple):
     def total(self) -> Numbers:
         return self.positives + self.negatives
 
-    def floats(self) -> "Counts":
+    def floats(self) -> Counts:
         """As NumPy doubles, whose products cannot overflow and whose 0/0 is NaN."""
         return Counts(*(np.float64(cell) for cell in self))
 
-    def at_prevalence(self, prevalence: Numbers) -> "Counts":
+    def at_prevalence(self, prevalence: Numbers) -> Counts:
         """As shares of a population with this prevalence. Without one it is unchanged."""
         if prevalence is None:
             return self
         positive, negative = prevalence / self.positives, (1 - prevalence) / self.negatives
         return Counts(self.tp * positive, self.fn * positive, self.fp * negative, self.tn * negative)
 
-    def whole(self) -> "Counts":
+    def whole(self) -> Counts:
         """One table as Python integers, for exact arithmetic."""
         return Counts(*(int(cell) for cell in self))

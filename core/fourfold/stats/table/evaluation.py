@@ -59,7 +59,7 @@ class Evaluation(Mapping[str, Result]):
             self._results[key] = self._test(key) if key in TESTS else self._measure(ALL_METRICS[key])
         return self._results[key]
 
-    def with_counts(self, counts: Counts) -> "Evaluation":
+    def with_counts(self, counts: Counts) -> Evaluation:
         """Of another table from the same rows."""
         return evaluate(counts.whole(), self.level, self._interval)
 
