@@ -87,7 +87,11 @@ if sys.platform == "linux":
     users = [source for name, source, kind in binaries if name not in system and kind != "SYMLINK"]
     needed = {Path(library).name for source in users for library, _ in get_imports(source)}
     binaries = [entry for entry in binaries if entry[0] not in system - needed]
-    add_system_licences(work / "LICENCES.txt", [source for name, source, _ in binaries if name in system])
+    # A Python may bring its own copy of one, such as expat, and fail with the system's older one.
+    modules = [source for name, source, _ in binaries if "/lib-dynload/" in name]
+    pythons_own = {Path(library).name: path for source in modules for library, path in get_imports(source) if path}
+    binaries = [(name, pythons_own.get(name, source), kind) for name, source, kind in binaries]
+    add_system_licences(work / "LICENCES.txt", [name for name, _, _ in binaries if name in system])
     binaries = [stripped(*entry, work) for entry in binaries]
 archive = PYZ(analysis.pure)
 

@@ -86,10 +86,10 @@ def write_licences(path: Path) -> None:
 
 
 def add_system_licences(path: Path, libraries: list[str]) -> None:
-    """Appends the notices of the Debian packages that these libraries were copied from."""
+    """Appends the notices of the Debian packages that hold libraries of these names."""
     if not shutil.which("dpkg-query"):
         return
-    names = [f"*/{Path(library).resolve().name}" for library in libraries]
+    names = [f"*/{library}" for library in libraries]
     owners = subprocess.run(["dpkg-query", "-S", *names], capture_output=True, text=True).stdout
     with path.open("a", encoding="utf-8") as stream:
         for package in sorted({line.split(":")[0] for line in owners.splitlines()}):
