@@ -255,6 +255,11 @@ def test_columns_share_what_is_spare_and_a_last_one_of_text_takes_most(align, wi
     assert column_widths(table, width, len, len, 0) == near(expected)
 
 
+def test_a_crowded_table_wraps_its_cells_before_it_breaks_a_word_of_a_heading():
+    table = Table("", ("Negative", "a", "b"), "rrr", (Row(("9", "50% (40–60)", "50% (40–60)")),))
+    assert column_widths(table, 24, len, len, 0) == near([8, 8, 8])
+
+
 def test_a_notebooks_plot_spans_its_frame_when_the_axes_do_not_start_at_zero():
     line = Layer("line", np.array([0.2, 0.6]), np.array([0.5, 0.9]), 0)
     drawing = html.fromstring(sketch(Figure("", "", Axis("", 0.2, 0.6), Axis("", 0.5, 0.9), (line,), key="roc")))

@@ -44,5 +44,9 @@ def column_widths(table: Table, width: float, plain: Measuring, bold: Measuring,
     least = least_widths(table, width, plain, padding)
     if sum(least) > width:
         return _shared(natural, width)
+    heading_words = [padding + max(map(bold, heading.split()), default=0) for heading in table.columns]
+    with_whole_headings = list(map(max, least, heading_words, strict=True))
+    if sum(with_whole_headings) <= width:
+        least = with_whole_headings
     more = _shared([wish - own for wish, own in zip(natural, least, strict=True)], width - sum(least))
     return [own + extra for own, extra in zip(least, more, strict=True)]
