@@ -1,5 +1,8 @@
 """The Python door to a whole analysis: a table in, every figure out."""
 
+# Otherwise inspect.signature evaluates the annotations, and fails on the names imported only for type checking.
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from os import PathLike

@@ -1,6 +1,7 @@
 """Filters, groups, joins and own rows, against pandas, and the Python door."""
 
 import doctest
+import inspect
 import re
 from pathlib import Path
 
@@ -119,6 +120,12 @@ def test_a_figure_goes_by_any_of_its_names_and_a_classifier_must_be_named():
         found["auc"]
     with pytest.raises(InputError, match='"scoring" is not an option'):
         evaluate(scoring="a")
+
+
+def test_the_public_signatures_can_be_inspected():
+    assert list(inspect.signature(fourfold.evaluate).parameters) == ["frame", "options"]
+    assert list(inspect.signature(fourfold.Figures).parameters) == ["results"]
+    assert list(inspect.signature(fourfold.Figures.to_frame).parameters) == ["self"]
 
 
 def test_the_examples_run():
