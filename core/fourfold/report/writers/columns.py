@@ -34,9 +34,11 @@ def _shared(wishes: list[float], room: float) -> list[float]:
 def column_widths(table: Table, width: float, plain: Measuring, bold: Measuring, padding: float) -> list[float]:
     """Each column's natural width, the widest giving way if they do not fit and all sharing what is spare."""
     bodies = [max(map(plain, cells), default=0) for cells in _bodies(table)]
+    on_one_line = [bold(heading) for heading in table.columns]
+    wrapped = [max(map(bold, heading.split()), default=0) for heading in table.columns]
     # Headings wrap before cells do.
-    for parts in ([[heading] for heading in table.columns], [heading.split() for heading in table.columns]):
-        natural = [padding + max([body, *map(bold, own)]) for body, own in zip(bodies, parts, strict=True)]
+    for headings in (on_one_line, wrapped):
+        natural = [padding + max(body, heading) for body, heading in zip(bodies, headings, strict=True)]
         if (spare := width - sum(natural)) >= 0:
             # Where the last column is text, it takes most of what is spare.
             extra = min(spare / len(natural), width / 28) if table.align.endswith("l") else spare / len(natural)
@@ -44,8 +46,7 @@ def column_widths(table: Table, width: float, plain: Measuring, bold: Measuring,
     least = least_widths(table, width, plain, padding)
     if sum(least) > width:
         return _shared(natural, width)
-    heading_words = [padding + max(map(bold, heading.split()), default=0) for heading in table.columns]
-    with_whole_headings = list(map(max, least, heading_words, strict=True))
+    with_whole_headings = [max(own, padding + heading) for own, heading in zip(least, wrapped, strict=True)]
     if sum(with_whole_headings) <= width:
         least = with_whole_headings
     more = _shared([wish - own for wish, own in zip(natural, least, strict=True)], width - sum(least))
