@@ -110,8 +110,8 @@ def _by_date(column: Column, design: Design, grain: Grain, used: Mask) -> Divisi
     dates = read_dates(column, design, used)
     known = used & ~np.isnan(dates)
     year, month = np.divmod(dates[known].astype(np.int32) // 100, 100)
-    part = {Grain.MONTH: month, Grain.QUARTER: (month + 2) // 3, Grain.YEAR: np.zeros_like(month)}[grain]
-    periods = year * 100 + part
+    parts: dict[Grain, NDArray[np.int32] | int] = {Grain.MONTH: month, Grain.QUARTER: (month + 2) // 3, Grain.YEAR: 0}
+    periods = year * 100 + parts[grain]
     present = np.flatnonzero(np.bincount(periods))
     if len(present) > MAX_GROUPS:
         longer = Grain.QUARTER if grain is Grain.MONTH else Grain.YEAR
