@@ -14,12 +14,12 @@ from fourfold.reading.spelling import UNCALCULATED, key
 from fourfold.sample import combining, confidence, filters, subjects
 from fourfold.sample.account import Account
 from fourfold.sample.column import Column, load_columns
+from fourfold.sample.doubtful_scores import refuse_closing_figure, refuse_codes, refuse_label_among_scores
 from fourfold.sample.labels import Labels, Roles, assign
-from fourfold.sample.missing_codes import closing_figure, suspect_codes
 from fourfold.sample.numbers import Numbers, as_number, read_numbers, uncalculated
 from fourfold.sample.sample import Marker, Mask, Sample, amount_left_out, reasons_left_out
 from fourfold.sample.weights import frequencies, sampling_weights
-from fourfold.sentences import counted, exact, quoted
+from fourfold.sentences import counted, quoted
 from fourfold.stats.regression.combination import Term
 from fourfold.stats.result import Floats
 
@@ -157,44 +157,6 @@ class _Deriver:
         named = f'"{name}" holds a value named as missing', numbers.coded
         return numbers, [named, *self._missing(name, np.isnan(numbers.values))]
 
-    def _refuse_label_among_scores(self, name: str, numbers: Numbers) -> None:
-        """Leaving out the label 2 must not take the scores of 2 with it unasked."""
-        labels = {own for labels, _ in self.found.labels.values() for own in labels.keys}
-        for value in self.design.values(Role.EXCLUDE, "") if numbers.coded is not None else ():
-            code = as_number(value)
-            if code is None or key(value) not in labels or not filters.holding(self.columns[name], [value]).any():
-                continue
-            if np.fmin.reduce(numbers.values) - 1 <= code <= np.fmax.reduce(numbers.values) + 1:
-                remedy = Remedy("Leave out only the label", "exclude", f"{self.design.truth}={value}")
-                raise InputError(f'{value} is a label and also an ordinary value of "{name}".', remedies=[remedy])
-
-    def _refuse_codes(self, name: str, values: Floats, within: Mask) -> None:
-        kept = {as_number(value) for value in self.design.values(Role.KEEP, name)}
-        for code in suspect_codes(values):
-            if code not in kept and (rows := (values == code) & within).any():
-                value = f"{name}={exact(code)}"
-                raise self.columns[name].refusal(
-                    int(rows.argmax()),
-                    "lies far from the other scores, as a code for a missing value would.",
-                    Remedy("It means missing", "exclude", value),
-                    Remedy("It is a real score", "keep", value),
-                )
-
-    def _refuse_closing_figure(self, name: str, values: Floats, sides: tuple[Mask, Mask]) -> None:
-        """Under one column for each class, no label gives a sum or a mean away."""
-        positions = [np.flatnonzero(side & np.isfinite(values)) for side in sides]
-        if found := closing_figure([(values[own], self.frame.rows[own].astype(float)) for own in positions]):
-            column, position = self.columns[name], int(positions[found[0]][found[1]])
-            if values[position] not in map(as_number, self.design.values(Role.KEEP, name)):
-                row = int(self.frame.rows[position]) - 1
-                raise column.refusal(
-                    position,
-                    f"looks like the {found[2]} of the rows above, not a subject.",
-                    Remedy(f"End the data at row {row:,}", "last-row", str(row)),
-                    column.correction_at(position),
-                    Remedy("It is a real score", "keep", f"{name}={exact(values[position])}"),
-                )
-
     def _as_probabilities(self, name: str, values: Floats, calls: dict[str, Floats]) -> Floats:
         """A confidence in the predicted class ranks sure negatives with sure positives, so theirs is turned round."""
         stated = next((each for each in self.design.confidences if each.score == name), None)
@@ -234,14 +196,15 @@ class _Deriver:
     def classifiers(self, sides: tuple[Mask, Mask]) -> dict[str, tuple[Numbers, Gaps]]:
         design, within, origin = self.design, self.account.in_use, self.frame.origin
         calls = {name: self._calls(name, within) for name in design.label_columns[1:]}
+        label_keys = {own for labels, _ in self.found.labels.values() for own in labels.keys}
         scores = {}
         for name in design.scores:
             numbers, gaps = self.numbers(name, within, design.values(Role.EXCLUDE, name))
             if not design.order_of(name):
-                self._refuse_label_among_scores(name, numbers)
-                self._refuse_codes(name, numbers.values, within)
+                refuse_label_among_scores(self.columns[name], design, numbers, label_keys)
+                refuse_codes(self.columns[name], design, numbers.values, within)
             if origin.class_columns and not origin.file.layout.last_row and not origin.settled.meanings:
-                self._refuse_closing_figure(name, numbers.values, sides)
+                refuse_closing_figure(self.columns[name], design, numbers.values, sides)
             values = self._as_probabilities(
                 name, numbers.values, {own: found.values for own, (found, _) in calls.items()}
             )
@@ -266,7 +229,7 @@ class _Deriver:
             return self._missing(name, np.isnan(self.terms[name][0].values))
         numbers, gaps = as_score or self.numbers(name, within, design.values(Role.EXCLUDE, name))
         if not as_score and not design.order_of(name):
-            self._refuse_codes(name, numbers.values, within)
+            refuse_codes(column, design, numbers.values, within)
         if numbers.below is not None or numbers.above is not None:
             self.notices.append(f'In a formula, the values of "{name}" beyond a detection limit count as that limit.')
         self.terms[name] = [Term(name, numbers.values)]
